@@ -1,0 +1,147 @@
+//! Gathers the findings on many traces into one report.
+
+use super::diagnose::{Standing, diagnose};
+use super::examine::{Examiner, Findings};
+use super::plan::Plan;
+use super::slips::Vocabulary;
+use super::{Outcome, Report, Summary};
+use crate::error::Diagnostic;
+use crate::eval::Engine;
+use crate::term::Number;
+use crate::trace::Trace;
+
+/// Takes traces in the order in which the report lists them.
+#[derive(Debug)]
+pub(crate) struct Collector<'a> {
+    plan: &'a Plan<'a>,
+    report: Report,
+    vocabulary: Vocabulary,
+    /// On how many traces each rated property holds.
+    rated: Vec<u64>,
+    traces: u64,
+    kept: Vec<Trace>,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(plan: &'a Plan<'a>) -> Collector<'a> {
+        let spec = plan.spec;
+        let summary = |(index, property): (usize, &std::sync::Arc<crate::spec::Property>)| Summary {
+            property: property.name.clone(),
+            description: property.description.clone(),
+            place: spec.sources.place(property.span),
+            children: spec.tree.children(index).iter().map(|&child| spec.properties[child].name.clone()).collect(),
+            holds: 0,
+            fails: 0,
+            open: 0,
+            vacuous: 0,
+            pending: 0,
+        };
+        let report = Report {
+            version: Report::VERSION,
+            results: Vec::new(),
+            diagnoses: Vec::new(),
+            warnings: Vec::new(),
+            errors: Vec::new(),
+            properties: spec.properties.iter().enumerate().map(summary).collect(),
+            traces: Vec::new(),
+        };
+        Collector {
+            plan,
+            report,
+            vocabulary: Vocabulary::default(),
+            rated: vec![0; spec.rated.len()],
+            traces: 0,
+            kept: Vec::new(),
+        }
+    }
+
+    /// `trace` is needed only if the plan keeps traces.
+    pub fn add(&mut self, findings: Findings, trace: Option<Trace>) {
+        self.traces += 1;
+        self.kept.extend(trace);
+        self.plan.mentions.merge(&mut self.vocabulary, findings.vocabulary);
+        self.rated.iter_mut().zip(findings.rated).for_each(|(count, holds)| *count += u64::from(holds));
+        findings.outcomes.into_iter().for_each(|(index, outcome)| self.add_outcome(index, outcome));
+        self.report.diagnoses.extend(findings.diagnoses);
+        self.report.errors.extend(findings.errors);
+        self.report.traces.push(findings.trace);
+    }
+
+    fn add_outcome(&mut self, index: usize, outcome: Outcome) {
+        self.report.properties[index].count(&outcome);
+        self.report.results.push(outcome);
+    }
+
+    pub fn add_errors(&mut self, errors: Vec<Diagnostic>) {
+        self.report.errors.extend(errors);
+    }
+
+    pub fn add_warning(&mut self, warning: Diagnostic) {
+        self.report.warnings.push(warning);
+    }
+
+    pub fn finish(mut self) -> Report {
+        let (plan, mut slips) = (self.plan, self.plan.warnings.clone());
+        if self.traces > 0 {
+            self.check_all_together();
+            slips.extend(plan.mentions.warnings(&self.vocabulary, &plan.spec.declared));
+        }
+        self.report.warnings.splice(..0, plan.spec.sources.diagnostics(slips));
+        self.report
+    }
+
+    fn check_all_together(&mut self) {
+        let (plan, mut traces) = (self.plan, std::mem::take(&mut self.kept));
+        let mut globals =
+            plan.always.iter().copied().filter(|&index| plan.spec.properties[index].is_global()).peekable();
+        if globals.peek().is_none() && plan.global_roots.is_empty() {
+            return;
+        }
+        if traces.is_empty() {
+            traces.push(Trace::blank())
+        } else {
+            Trace::share_terms(&mut traces)
+        }
+        let rates = self.rated.iter().map(|&holds| Number::from(holds).over(self.traces.into())).collect();
+        let engine = Engine::over_all(&traces, plan.spec.slots, rates);
+        let mut examiner = Examiner::new(plan, engine, None, traces.iter().map(Trace::facts).sum());
+        for index in globals {
+            examiner.standing(index);
+        }
+        for &root in &plan.global_roots {
+            let walk = diagnose(plan.spec, root, None, |node| match plan.spec.properties[node].is_global() {
+                true => examiner.standing(node),
+                false => self.standing_on_each(node, &traces),
+            });
+            self.report.diagnoses.extend((plan.settings.economical || !walk.failing.is_empty()).then_some(walk));
+        }
+        self.absorb(examiner);
+    }
+
+    /// Under a root over all traces, a property of one trace fails if it fails on any.
+    fn standing_on_each(&mut self, index: usize, traces: &[Trace]) -> Option<Standing> {
+        let done: std::collections::HashSet<String> = self
+            .report
+            .results
+            .iter()
+            .filter(|outcome| outcome.property == self.report.properties[index].property)
+            .filter_map(|outcome| outcome.trace.clone())
+            .collect();
+        let all_done = self.report.properties[index].checked() == self.traces || !self.plan.keeps_traces();
+        for trace in traces.iter().filter(|trace| !all_done && !done.contains(trace.name())) {
+            let mut examiner = Examiner::of_one(self.plan, trace);
+            examiner.standing(index);
+            self.absorb(examiner);
+        }
+        Standing::overall(&self.report.properties[index])
+    }
+
+    fn absorb(&mut self, examiner: Examiner<'_, '_>) {
+        self.report.errors.extend(examiner.errors);
+        examiner
+            .outcomes
+            .into_iter()
+            .filter_map(|(index, outcome)| Some((index, outcome?)))
+            .for_each(|(index, outcome)| self.add_outcome(index, outcome));
+    }
+}

@@ -1,0 +1,182 @@
+//! Checks one trace, or all of them together.
+
+use super::diagnose::{Standing, diagnose};
+use super::plan::{Plan, binder};
+use super::slips::Vocabulary;
+use super::{Counterexample, Diagnosis, Outcome, Shown, TraceSummary, Verdict};
+use crate::error::Diagnostic;
+use crate::eval::{Counts, Engine, Given, Instance, Query};
+use crate::spec::Property;
+use crate::syntax::Fault;
+use crate::term::Term;
+use crate::trace::Trace;
+use std::collections::BTreeMap;
+
+/// The default budget of a property: this many steps, and so many more for each fact.
+const BASE_STEPS: u64 = 200_000_000;
+const STEPS_PER_FACT: u64 = 500;
+
+/// All that was found on one trace.
+#[derive(Debug)]
+pub(crate) struct Findings {
+    pub(super) trace: TraceSummary,
+    /// By the index of the property.
+    pub(super) outcomes: Vec<(usize, Outcome)>,
+    pub(super) diagnoses: Vec<Diagnosis>,
+    /// Whether each rated property holds.
+    pub(super) rated: Vec<bool>,
+    pub(super) vocabulary: Vocabulary,
+    pub(super) errors: Vec<Diagnostic>,
+}
+
+/// Checks each property at most once.
+pub(super) struct Examiner<'a, 't> {
+    plan: &'a Plan<'a>,
+    engine: Engine<'t>,
+    trace_name: Option<&'t str>,
+    budget: u64,
+    pub outcomes: BTreeMap<usize, Option<Outcome>>,
+    pub errors: Vec<Diagnostic>,
+}
+
+impl Plan<'_> {
+    pub fn examine(&self, trace: &Trace) -> Findings {
+        let mut examiner = Examiner::of_one(self, trace);
+        // Under a root over all traces, what is needed is known only later, when the trace may be gone.
+        let shared =
+            self.global_roots.iter().filter(|_| !self.keeps_traces()).flat_map(|&root| self.spec.tree.below(root));
+        for index in self.always.iter().copied().chain(shared).filter(|&index| !self.spec.properties[index].is_global())
+        {
+            examiner.standing(index);
+        }
+        let walks = self
+            .local_roots
+            .iter()
+            .map(|&root| diagnose(self.spec, root, Some(trace.name()), |node| examiner.standing(node)));
+        let diagnoses = walks.filter(|walk| self.settings.economical || !walk.failing.is_empty()).collect();
+        let holds = |(property, query): (&std::sync::Arc<Property>, &Option<Query>)| {
+            query
+                .as_ref()
+                .and_then(|query| examiner.counts(property, query, 0))
+                .is_some_and(|counts| verdict(&counts) == Verdict::Holds)
+        };
+        let rated = self.spec.rated.iter().zip(&self.rated).map(holds).collect();
+        let outcomes = examiner.outcomes.into_iter().filter_map(|(index, outcome)| Some((index, outcome?))).collect();
+        Findings {
+            trace: summary(trace),
+            outcomes,
+            diagnoses,
+            rated,
+            vocabulary: self.mentions.vocabulary(trace),
+            errors: examiner.errors,
+        }
+    }
+
+    /// Whether the traces are needed again after each has been examined.
+    pub fn keeps_traces(&self) -> bool {
+        self.comparing_traces().is_some() || self.settings.economical && !self.global_roots.is_empty()
+    }
+}
+
+fn summary(trace: &Trace) -> TraceSummary {
+    let log = trace.log.as_ref();
+    let (time_field, type_field) =
+        (log.and_then(|log| log.time_field.clone()), log.and_then(|log| log.type_field.clone()));
+    TraceSummary {
+        name: trace.name.clone(),
+        points: trace.points(),
+        facts: trace.facts(),
+        log: log.is_some(),
+        time_field,
+        type_field,
+    }
+}
+
+fn verdict(counts: &Counts) -> Verdict {
+    match counts {
+        Counts { violations: 1.., .. } => Verdict::Fails,
+        Counts { pending: 1.., witnessed: false, .. } => Verdict::Open,
+        _ => Verdict::Holds,
+    }
+}
+
+impl<'a, 't> Examiner<'a, 't> {
+    pub fn of_one(plan: &'a Plan<'a>, trace: &'t Trace) -> Self {
+        Examiner::new(
+            plan,
+            Engine::new(std::slice::from_ref(trace), plan.spec.slots),
+            Some(trace.name()),
+            trace.facts(),
+        )
+    }
+
+    pub fn new(plan: &'a Plan<'a>, engine: Engine<'t>, trace_name: Option<&'t str>, facts: usize) -> Self {
+        let budget = plan.settings.budget.unwrap_or(BASE_STEPS + STEPS_PER_FACT * facts as u64);
+        Examiner { plan, engine, trace_name, budget, outcomes: BTreeMap::new(), errors: Vec::new() }
+    }
+
+    /// `None` if the property could not be checked.
+    pub fn standing(&mut self, index: usize) -> Option<Standing> {
+        if !self.outcomes.contains_key(&index) {
+            let outcome = self.outcome(index);
+            self.outcomes.insert(index, outcome);
+        }
+        self.outcomes[&index].as_ref().map(Standing::from)
+    }
+
+    fn outcome(&mut self, index: usize) -> Option<Outcome> {
+        let property = &self.plan.spec.properties[index];
+        let counts = self.counts(property, self.plan.queries[index].as_ref()?, self.plan.settings.examples)?;
+        let verdict = verdict(&counts);
+        Some(Outcome {
+            property: property.name.clone(),
+            trace: self.trace_name.map(Into::into),
+            verdict,
+            vacuous: verdict == Verdict::Holds && !counts.witnessed,
+            violations: counts.violations,
+            pending: counts.pending,
+            counterexamples: counts.examples.iter().map(|instance| self.counterexample(property, instance)).collect(),
+        })
+    }
+
+    fn counts(&mut self, property: &Property, query: &Query, examples: usize) -> Option<Counts> {
+        let refusal = |var: Option<crate::spec::Var>| {
+            let culprit = var.and_then(|var| binder(property, var)).filter(|binder| binder.name != "_");
+            let trace = self.trace_name.map(|name| format!(" on {name}")).unwrap_or_default();
+            let cause =
+                culprit.map(|binder| format!(", most of them on the values of `{}`", binder.name)).unwrap_or_default();
+            let message =
+                format!("`{}` was not checked{trace}: it takes more than {} steps{cause}", property.name, self.budget);
+            let fault = Fault::new(culprit.map_or(property.span, |binder| binder.span), message);
+            let hint = "tie the variables together through atoms, sorts or windows, or allow more steps with --budget";
+            self.errors.push(self.plan.spec.sources.diagnostic(fault.hint(hint)));
+        };
+        self.engine.count(query, examples, self.budget).map_err(refusal).ok()
+    }
+
+    fn counterexample(&self, property: &Property, instance: &Instance) -> Counterexample {
+        let (part, trace) = (&property.parts[instance.part], self.engine.trace());
+        let stamp = |point: u64| Shown::from(&Term::Number(trace.clock.stamp(point)));
+        let shown = |given: &Given| match given {
+            Given::Term(term) => Shown::from(term),
+            Given::Point(point) => trace.date(*point).map_or_else(|| stamp(*point), Shown::text),
+        };
+        let first_time = instance
+            .given
+            .iter()
+            .find_map(|(_, given)| if let Given::Point(point) = given { Some(*point) } else { None });
+        let point = if part.at_every_point { Some(instance.point) } else { first_time };
+        let first_stamp =
+            instance.given.iter().find(|(var, _)| var.role == crate::spec::Role::Stamp).map(|(_, given)| shown(given));
+        Counterexample {
+            time: point.map(stamp).or(first_stamp),
+            date: point.and_then(|point| trace.date(point)),
+            bindings: part
+                .binders
+                .iter()
+                .zip(&instance.given)
+                .map(|(binder, (_, given))| (binder.name.clone(), shown(given)))
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! What to check, compiled once for all traces.
+
+use super::slips::Mentions;
+use crate::error::{Diagnostic, Result};
+use crate::eval::{Compiler, Query};
+use crate::spec::{Binder, Kind, Property, Source, Spec, Var};
+use crate::syntax::Fault;
+use std::collections::{BTreeSet, HashSet};
+
+/// How to check.
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    /// Check only what the top-down walk reaches.
+    pub economical: bool,
+    pub complete: bool,
+    pub properties: Vec<String>,
+    pub roots: Vec<String>,
+    pub examples: usize,
+    /// The steps that one property may take on one trace, if not the default.
+    pub budget: Option<u64>,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            economical: false,
+            complete: false,
+            properties: Vec::new(),
+            roots: Vec::new(),
+            examples: 3,
+            budget: None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Plan<'s> {
+    pub spec: &'s Spec,
+    pub settings: Settings,
+    /// For each property that may be needed.
+    pub(super) queries: Vec<Option<Query>>,
+    /// For each rated property that may be needed.
+    pub(super) rated: Vec<Option<Query>>,
+    /// The properties that are checked whatever the diagnosis finds.
+    pub(super) always: Vec<usize>,
+    /// The roots under which every property is about one trace, and the others.
+    pub(super) local_roots: Vec<usize>,
+    pub(super) global_roots: Vec<usize>,
+    pub(super) mentions: Mentions,
+    pub(super) warnings: Vec<Fault>,
+    any_unrestricted: bool,
+}
+
+impl<'s> Plan<'s> {
+    pub fn new(spec: &'s Spec, settings: Settings) -> Result<Plan<'s>> {
+        if spec.properties.is_empty() {
+            let fault = Diagnostic::new("this file has no property").in_file(spec.sources.name(0));
+            return Err(fault.hint("write one as `property NAME: FORMULA`; nothing passes by being empty").into());
+        }
+        let (always, roots) = select(spec, &settings)?;
+        let needed: BTreeSet<usize> =
+            roots.iter().flat_map(|&root| spec.tree.below(root)).chain(always.iter().copied()).collect();
+        let is_global = |root: &usize| spec.tree.below(*root).iter().any(|&node| spec.properties[node].is_global());
+        let (global_roots, local_roots) = roots.into_iter().partition(is_global);
+        let mut plan = Plan {
+            spec,
+            settings,
+            queries: spec.properties.iter().map(|_| None).collect(),
+            rated: spec.rated.iter().map(|_| None).collect(),
+            always,
+            local_roots,
+            global_roots,
+            mentions: Mentions::default(),
+            warnings: spec.warnings.clone(),
+            any_unrestricted: false,
+        };
+        let mut compiler = Compiler::default();
+        for index in needed {
+            let property = &spec.properties[index];
+            plan.mentions.extend(&property.uses.mentions);
+            plan.queries[index] = Some(plan.compile(&mut compiler, property));
+            for &rate in &property.uses.rates {
+                plan.rated[rate] = Some(plan.compile(&mut compiler, &spec.rated[rate]));
+            }
+        }
+        Ok(plan)
+    }
+
+    fn compile(&mut self, compiler: &mut Compiler, property: &Property) -> Query {
+        let query = compiler.compile(property, self.settings.complete);
+        self.any_unrestricted |= !query.unrestricted.is_empty();
+        for Binder { name, span, .. } in query.unrestricted.iter().filter_map(|&var| binder(property, var)) {
+            let fault =
+                Fault::new(*span, format!("no atom restricts `{name}`, so it ranges over every value in the trace"));
+            self.warnings.push(fault.hint(format!(
+                "give it a sort, as in `{name}: Character`, with `sort Character = C where row(name: C)`"
+            )));
+        }
+        query
+    }
+
+    /// The fields of a log that must be read, if not all.
+    pub fn fields(&self) -> Option<HashSet<String>> {
+        (!self.any_unrestricted).then(|| self.mentions.fields())
+    }
+
+    /// The first property that needs all the traces at hand.
+    pub fn comparing_traces(&self) -> Option<&Property> {
+        let needed = self.spec.properties.iter().zip(&self.queries).filter(|(_, query)| query.is_some());
+        needed.map(|(property, _)| &**property).find(|property| property.uses.compares_traces)
+    }
+}
+
+/// The properties to check in any case, and the roots to diagnose.
+fn select(spec: &Spec, settings: &Settings) -> Result<(Vec<usize>, Vec<usize>)> {
+    let named = |names: &[String]| names.iter().map(|name| spec.index_of(name)).collect::<Result<BTreeSet<usize>>>();
+    let (mut always, mut roots) = (named(&settings.properties)?, named(&settings.roots)?);
+    if roots.is_empty() && always.is_empty() {
+        roots.extend(&spec.tree.roots);
+        let below_a_root: HashSet<usize> = roots.iter().flat_map(|&root| spec.tree.below(root)).collect();
+        always.extend((0..spec.properties.len()).filter(|index| !below_a_root.contains(index)));
+    }
+    let diagnosed = |index: &usize| {
+        if settings.economical { !spec.tree.children(*index).is_empty() } else { spec.tree.roots.contains(index) }
+    };
+    roots.extend(always.iter().copied().filter(diagnosed));
+    if !settings.economical && settings.properties.is_empty() {
+        always.extend(0..spec.properties.len());
+    }
+    Ok((always.into_iter().collect(), roots.into_iter().collect()))
+}
+
+/// Where a variable of the property, or of one that it names, is bound.
+pub(super) fn binder(property: &Property, var: Var) -> Option<&Binder> {
+    let mut found = None;
+    property.formula.walk(&mut |formula| match &*formula.kind {
+        Kind::Forall(binders, _) | Kind::Exists(binders, _) | Kind::With(_, Source::Aggregate { binders, .. }, _) => {
+            found = found.or_else(|| binders.iter().find(|binder| binder.var == var));
+        }
+        Kind::Verdict(named) => found = found.or_else(|| binder(named, var)),
+        _ => {}
+    });
+    found
+}

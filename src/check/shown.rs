@@ -1,0 +1,61 @@
+//! A value as reports show it.
+
+use crate::term::Term;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
+use std::fmt;
+
+/// A value in a report. In JSON a number keeps all its digits, a list is an array, and a compound term is a string.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shown {
+    text: String,
+    /// Whether `text` is JSON as it stands, and not the content of a string.
+    is_json: bool,
+}
+
+impl Shown {
+    /// The value as text, without quotes.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn text(text: String) -> Shown {
+        Shown { text, is_json: false }
+    }
+}
+
+impl From<&Term> for Shown {
+    fn from(term: &Term) -> Shown {
+        match term {
+            Term::Bool(_) | Term::Number(_) => Shown { text: term.to_string(), is_json: true },
+            Term::List(items) => {
+                let items: Vec<Shown> = items.iter().map(Shown::from).collect();
+                Shown { text: serde_json::to_string(&items).unwrap_or_default(), is_json: true }
+            }
+            _ => Shown::text(term.plain()),
+        }
+    }
+}
+
+impl fmt::Display for Shown {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(&self.text)
+    }
+}
+
+impl Serialize for Shown {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.is_json.then(|| serde_json::from_str::<&RawValue>(&self.text)) {
+            Some(Ok(json)) => json.serialize(serializer),
+            _ => serializer.serialize_str(&self.text),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Shown {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Shown, D::Error> {
+        let json = Box::<RawValue>::deserialize(deserializer)?;
+        Ok(serde_json::from_str(json.get())
+            .map_or_else(|_| Shown { text: json.get().into(), is_json: true }, Shown::text))
+    }
+}

@@ -1,0 +1,224 @@
+//! The matches of an atom, sorted by some of its variables and then by time.
+
+use super::scan;
+use crate::spec::Atom;
+use crate::term::{Terms, Value};
+use crate::time::{Run, Runs, TimeSet, gallop, push_run};
+use crate::trace::{Ints, Times, Trace};
+use std::cmp::Ordering;
+use std::ops::Range;
+
+/// Up to this many rows are looked at one by one.
+const FEW: usize = 16;
+
+/// Rows are sorted by their keys, then by their start.
+#[derive(Debug)]
+pub(super) struct Index {
+    /// One for each variable, the keys first.
+    pub columns: Vec<Ints>,
+    keys: usize,
+    pub times: Times,
+    directory: Directory,
+    /// For rows with spans: a binary tree over blocks of `FEW` rows, of the latest end in each.
+    latest_ends: Vec<u64>,
+}
+
+/// Where the rows for each range of first keys start. Ids that are close together, as numbers and texts mostly
+/// are, get a range each, so that a lookup is one step; other keys fall back on a binary search within their range.
+#[derive(Debug, Default)]
+struct Directory {
+    least: i64,
+    shift: u32,
+    starts: Vec<u32>,
+}
+
+impl Directory {
+    #[inline]
+    fn bucket(&self, key: i64) -> usize {
+        (key.wrapping_sub(self.least) as u64 >> self.shift) as usize
+    }
+
+    /// Also gives the rows in the order of their buckets, unless they are in it already.
+    fn new(keys: &Ints) -> (Directory, Option<Vec<u32>>) {
+        let (least, greatest) = keys.bounds().unwrap_or((0, 0));
+        let width = greatest.wrapping_sub(least) as u64;
+        let shift = (Value::SPACING..63).find(|shift| width >> shift <= keys.len() as u64 * 3 / 2).unwrap_or(63);
+        let mut directory = Directory { least, shift, starts: Vec::new() };
+        // Counted two places on, so that placing the rows leaves each bucket's start in its own place.
+        let mut starts = vec![0u32; (width >> shift) as usize + 3];
+        keys.for_each(|key| starts[directory.bucket(key) + 2] += 1);
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        let order = (!keys.is_sorted()).then(|| {
+            let (mut order, mut row) = (vec![0; keys.len()], 0);
+            keys.for_each(|key| {
+                let next = &mut starts[directory.bucket(key) + 1];
+                order[*next as usize] = row;
+                (*next, row) = (*next + 1, row + 1);
+            });
+            order
+        });
+        if order.is_none() {
+            starts.remove(0);
+        }
+        directory.starts = starts;
+        (directory, order)
+    }
+}
+
+impl Index {
+    pub fn new(atom: &Atom, keys: usize, vars: usize, trace: &Trace, terms: &mut Terms) -> Index {
+        let (mut columns, mut times) = (vec![Ints::default(); vars], Times::default());
+        for selection in scan::selections(atom, trace, terms) {
+            let (rows, values) = selection.rows(vars, terms);
+            columns.iter_mut().zip(values).for_each(|(column, values)| column.append(values));
+            times.append(selection.table.times.gather(&rows));
+        }
+        let mut index = Index { columns, keys, times, directory: Directory::default(), latest_ends: Vec::new() };
+        index.sort();
+        index.latest_ends = index.tree_of_ends();
+        index
+    }
+
+    pub fn len(&self) -> usize {
+        self.times.starts.len()
+    }
+
+    fn sort(&mut self) {
+        let in_time_order = self.times.starts.is_sorted();
+        let mut buckets = &[0, self.len() as u32][..];
+        let directory;
+        if self.keys > 0 && self.len() > FEW {
+            let order;
+            (directory, order) = Directory::new(&self.columns[0]);
+            order.inspect(|order| self.reorder(order));
+            buckets = &directory.starts;
+            let one_key_each = directory.shift == Value::SPACING && self.columns[0].is_sorted();
+            if !(in_time_order && self.keys == 1 && one_key_each) {
+                self.sort_within(buckets);
+            }
+            self.directory = directory;
+        } else if self.keys > 0 || !in_time_order {
+            self.sort_within(buckets);
+        }
+    }
+
+    fn sort_within(&mut self, buckets: &[u32]) {
+        let compare = |a: &u32, b: &u32| {
+            let (a, b) = (*a as usize, *b as usize);
+            self.compare(0..self.keys, a, b).then_with(|| self.times.start(a).cmp(&self.times.start(b)))
+        };
+        let mut order: Vec<u32> = (0..self.len() as u32).collect();
+        for bucket in buckets.windows(2).filter(|bucket| bucket[1] > bucket[0] + 1) {
+            order[bucket[0] as usize..bucket[1] as usize].sort_unstable_by(compare);
+        }
+        if !order.is_sorted() {
+            self.reorder(&order);
+        }
+    }
+
+    fn reorder(&mut self, order: &[u32]) {
+        let columns = self.columns.iter_mut().chain([&mut self.times.starts]).chain(&mut self.times.ends);
+        columns.for_each(|column| *column = column.gather(order));
+    }
+
+    fn tree_of_ends(&self) -> Vec<u64> {
+        if self.times.ends.is_none() || self.len() <= FEW {
+            return Vec::new();
+        }
+        let leaves = self.len().div_ceil(FEW).next_power_of_two();
+        let mut tree = vec![0; leaves * 2];
+        (0..self.len()).for_each(|row| tree[leaves + row / FEW] = tree[leaves + row / FEW].max(self.times.end(row)));
+        (1..leaves).rev().for_each(|node| tree[node] = tree[node * 2].max(tree[node * 2 + 1]));
+        tree
+    }
+
+    /// Compares two rows by some columns.
+    #[inline]
+    pub fn compare(&self, columns: Range<usize>, a: usize, b: usize) -> Ordering {
+        let orders = self.columns[columns].iter().map(|column| column.get(a).cmp(&column.get(b)));
+        orders.into_iter().find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    }
+
+    /// The rows that have these keys.
+    #[inline]
+    pub fn group(&self, keys: impl Iterator<Item = Value>) -> Range<usize> {
+        let mut rows = 0..self.len();
+        for (position, (column, key)) in self.columns.iter().zip(keys).enumerate() {
+            if position == 0 && !self.directory.starts.is_empty() {
+                let bucket = self.directory.bucket(key.0);
+                let Some(&[start, end]) = self.directory.starts.get(bucket..bucket.saturating_add(2)) else {
+                    return 0..0;
+                };
+                rows = start as usize..end as usize;
+            }
+            let start = gallop(rows.start, rows.end, |row| column.get(row) < key.0);
+            let whole = start < rows.end && column.get(rows.end - 1) == key.0;
+            rows = start..if whole { rows.end } else { gallop(start, rows.end, |row| column.get(row) == key.0) };
+        }
+        rows
+    }
+
+    /// The rows that have the same keys as `row`, from it on.
+    #[inline]
+    pub fn group_from(&self, row: usize) -> Range<usize> {
+        row..gallop(row + 1, self.len(), |other| self.compare(0..self.keys, row, other).is_eq())
+    }
+
+    /// Visits, in order and each once, the rows of one group that may be true somewhere in `context`.
+    #[inline]
+    pub fn each_in(&self, rows: Range<usize>, context: &TimeSet, hull: Run, mut visit: impl FnMut(usize)) {
+        if rows.len() <= 4 {
+            return rows
+                .filter(|&row| self.times.start(row) < hull.end && self.times.end(row) > hull.start)
+                .for_each(visit);
+        }
+        let mut from = rows.start;
+        let sparse = context.weight() > 1 && context.weight() * 8 < rows.len() as u64;
+        let runs = if sparse { context.runs() } else { std::slice::from_ref(&hull).into() };
+        for run in runs.iter() {
+            let to = gallop(from, rows.end, |row| self.times.start(row) < run.end);
+            match self.times.ends {
+                None => (to - gallop(0, to - from, |back| self.times.start(to - 1 - back) >= run.start)..to)
+                    .for_each(&mut visit),
+                Some(_) => {
+                    self.each_ending_after(from..to, run.start, (1, 0..self.latest_ends.len() / 2 * FEW), &mut visit)
+                }
+            }
+            from = to;
+        }
+    }
+
+    fn each_ending_after(
+        &self,
+        rows: Range<usize>,
+        point: u64,
+        (node, covered): (usize, Range<usize>),
+        visit: &mut impl FnMut(usize),
+    ) {
+        if self.latest_ends.get(node).is_some_and(|&latest| latest <= point) {
+            return;
+        }
+        if rows.len() <= FEW {
+            return rows.filter(|&row| self.times.end(row) > point).for_each(visit);
+        }
+        let middle = covered.start.midpoint(covered.end);
+        self.each_ending_after(rows.start..rows.end.min(middle), point, (node * 2, covered.start..middle), visit);
+        self.each_ending_after(rows.start.max(middle)..rows.end, point, (node * 2 + 1, middle..covered.end), visit);
+    }
+
+    /// The points of `context` at which a row of the group is true, and how many rows that took.
+    #[inline]
+    pub fn points(&self, rows: Range<usize>, context: &TimeSet, hull: Run) -> (TimeSet, u64) {
+        let (mut runs, mut seen) = (Runs::new(), 0);
+        self.each_in(rows, context, hull, |row| {
+            seen += 1;
+            push_run(&mut runs, self.times.start(row).max(hull.start), self.times.end(row).min(hull.end));
+        });
+        let points = TimeSet::from_runs(runs);
+        (if context.is_one_run() { points } else { points.and(context) }, seen)
+    }
+}

@@ -1,0 +1,28 @@
+//! Compiles core formulas to plans, and runs them over time-sets.
+//!
+//! `translate` makes two-valued `logic` of a formula, `planner` and `ordering` make a `plan` of that, and the
+//! `engine` runs it (`testing`, `searching`) against indexes of the trace.
+
+mod aggregate;
+mod domain;
+mod engine;
+mod guard;
+mod index;
+mod linear;
+mod logic;
+mod matcher;
+mod memo;
+mod ordering;
+mod plan;
+mod planner;
+mod quantify;
+mod query;
+mod scan;
+mod searching;
+mod testing;
+mod translate;
+mod values;
+
+pub(crate) use engine::Engine;
+pub(crate) use query::{Compiler, Counts, Instance, Query};
+pub(crate) use translate::Given;

@@ -1,0 +1,152 @@
+//! Finds the rows of a trace that match an atom.
+
+use super::matcher::Matcher;
+use crate::spec::{Arguments, Atom, Pattern, Var};
+use crate::term::{Terms, Value};
+use crate::time::{Runs, TimeSet, Union, push_run};
+use crate::trace::{Ints, IntsBuilder, Shape, Table, Trace};
+use roaring::RoaringBitmap;
+
+/// Below this many rows, looking at each costs less than making a posting list.
+const ROWS_FOR_POSTINGS: usize = 256;
+
+/// What each of some columns of a table must match.
+pub(crate) struct Selection<'t> {
+    pub table: &'t Table,
+    checks: Vec<(usize, Matcher)>,
+}
+
+/// The ways in which rows of the trace can match the atom. Its variables must be numbered from 0.
+pub(crate) fn selections<'t>(atom: &Atom, trace: &'t Trace, terms: &mut Terms) -> Vec<Selection<'t>> {
+    let mut bound: Vec<Var> = Vec::new();
+    let matchers: Vec<Matcher> =
+        atom.args.patterns().into_iter().map(|arg| Matcher::new(arg, &mut bound, terms)).collect();
+    let mut found = Vec::new();
+    if let (Some(name), Arguments::Positional(_)) =
+        (atom.name.as_deref().and_then(|name| terms.find_text(name)), &atom.args)
+    {
+        let tables =
+            trace.atom_tables(name).filter(|table| table.columns.len() == matchers.len() && table.truth == atom.truth);
+        found.extend(tables.map(|table| Selection { table, checks: matchers.iter().cloned().enumerate().collect() }));
+    }
+    let fields: Vec<&str> = match &atom.args {
+        Arguments::Named(fields) => fields.iter().map(|(field, _)| field.as_str()).collect(),
+        Arguments::Positional(args) if args.is_empty() => Vec::new(),
+        Arguments::Positional(_) => return found,
+    };
+    for table in trace.record_tables() {
+        let Shape::Records { fields: known, names } = &table.shape else { continue };
+        let named = match (&atom.name, names) {
+            (None, _) => Some(None),
+            (Some(name), Some(column)) => Some(Some((*column, Matcher::Is(terms.literal(name))))),
+            (Some(_), None) => None,
+        };
+        let checks =
+            fields.iter().zip(&matchers).map(|(field, matcher)| Some((known.get_index_of(*field)?, matcher.clone())));
+        if let (Some(named), Some(checks), true) =
+            (named, checks.collect::<Option<Vec<_>>>(), table.truth == atom.truth)
+        {
+            found.push(Selection { table, checks: named.into_iter().chain(checks).collect() });
+        }
+        let flag = atom
+            .name
+            .as_ref()
+            .and_then(|name| known.get_index_of(name))
+            .filter(|_| fields.is_empty() && trace.log.is_some());
+        found.extend(flag.into_iter().flat_map(|column| flags(table, column, *names, atom.truth)));
+    }
+    found
+}
+
+/// In a record without a type, a field that is true or 1 makes the atom of its name true.
+fn flags(table: &Table, column: usize, names: Option<usize>, truth: bool) -> [Selection<'_>; 2] {
+    [Value::boolean(truth), Value::small(truth.into())].map(|value| {
+        let untyped = names.map(|names| (names, Matcher::Is(Value::MISSING)));
+        Selection { table, checks: [(column, Matcher::Is(value))].into_iter().chain(untyped).collect() }
+    })
+}
+
+impl Selection<'_> {
+    /// The rows that have all the constants, if posting lists pay; and the checks that those rows must still pass.
+    fn narrowed(&self) -> (Option<RoaringBitmap>, Vec<&(usize, Matcher)>) {
+        let (mut rows, mut rest) = (None::<RoaringBitmap>, Vec::new());
+        for check in &self.checks {
+            match check {
+                (column, Matcher::Is(value)) if self.table.len() >= ROWS_FOR_POSTINGS && *value != Value::MISSING => {
+                    let posting = self.table.rows_with(*column, *value);
+                    rows = Some(rows.map_or_else(|| (*posting).clone(), |rows| rows & &*posting));
+                }
+                _ => rest.push(check),
+            }
+        }
+        (rows, rest)
+    }
+
+    /// Calls `visit` with each matching row, and the values of the atom's variables in it.
+    pub fn each(&self, vars: usize, terms: &Terms, mut visit: impl FnMut(u32, &[Value])) {
+        let ((rows, checks), mut env) = (self.narrowed(), vec![Value::MISSING; vars]);
+        let check = |row: u32| {
+            let passes = |(column, matcher): &&(usize, Matcher)| match (
+                matcher,
+                self.table.columns[*column].get(row as usize),
+            ) {
+                (Matcher::Is(wanted), value) => value == *wanted,
+                (matcher, value) => matcher.matches(value, terms, &mut env),
+            };
+            if checks.iter().all(passes) {
+                visit(row, &env);
+            }
+        };
+        match rows {
+            Some(rows) => rows.iter().for_each(check),
+            None => (0..self.table.len() as u32).for_each(check),
+        }
+    }
+
+    /// The matching rows, and a column of values for each variable.
+    pub fn rows(&self, vars: usize, terms: &Terms) -> (Vec<u32>, Vec<Ints>) {
+        let mut rows = Vec::new();
+        let source =
+            |var: usize| self.checks.iter().find(|(_, matcher)| matches!(matcher, Matcher::Bind(slot) if *slot == var));
+        if let Some(sources) = (0..vars).map(source).collect::<Option<Vec<_>>>() {
+            self.each(vars, terms, |row, _| rows.push(row));
+            let columns =
+                sources.iter().map(|(column, _)| self.table.columns[*column].gather(&rows, self.table.len())).collect();
+            return (rows, columns);
+        }
+        let mut columns: Vec<IntsBuilder> = (0..vars).map(|_| IntsBuilder::default()).collect();
+        self.each(vars, terms, |row, values| {
+            rows.push(row);
+            columns.iter_mut().zip(values).for_each(|(column, value)| column.push(value.0));
+        });
+        (rows, columns.into_iter().map(IntsBuilder::finish).collect())
+    }
+
+    /// The points at which some row matches.
+    fn points(&self, len: u64, terms: &Terms) -> TimeSet {
+        let times = &self.table.times;
+        let one_row_a_point =
+            matches!(times.starts, Ints::Line { first: 0, stride: 1, len: rows } if rows as u64 == len);
+        if let ([(column, Matcher::Is(value))], true, None) = (self.checks.as_slice(), one_row_a_point, &times.ends) {
+            return TimeSet::from_bits(self.table.columns[*column].equal_bits(*value, self.table.len()), len);
+        }
+        let mut runs = Runs::new();
+        self.each(0, terms, |row, _| push_run(&mut runs, times.start(row as usize), times.end(row as usize)));
+        TimeSet::from_runs(runs).compacted(len)
+    }
+}
+
+/// The points at which an atom without variables is true.
+pub(super) fn points(atom: &Atom, trace: &Trace, terms: &mut Terms) -> TimeSet {
+    let mut union = Union::default();
+    selections(atom, trace, terms).iter().for_each(|selection| union.add(selection.points(trace.points(), terms)));
+    union.finish()
+}
+
+/// The atom with its variables numbered from 0, in the order of `vars`.
+pub(crate) fn numbered(atom: &Atom, vars: &[Var]) -> Atom {
+    atom.map_vars(|var| match vars.iter().position(|other| *other == var) {
+        Some(position) => Pattern::Var(Var { slot: position as u32, role: crate::spec::Role::Data }),
+        None => Pattern::Any,
+    })
+}

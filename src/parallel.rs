@@ -1,0 +1,91 @@
+//! Work on several threads whose results are taken in order, so that output never depends on the threads.
+
+use std::collections::BTreeMap;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+/// Formulas are evaluated by recursion; this is far more than the deepest allowed one needs.
+pub(crate) const STACK_BYTES: usize = 64 << 20;
+/// How many results may wait, for each thread, behind a slow one.
+const WAITING_PER_THREAD: usize = 4;
+
+pub(crate) fn available_threads() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+struct Queue<R, F, E> {
+    next: usize,
+    waiting: BTreeMap<usize, R>,
+    take: F,
+    failure: Option<E>,
+    stopped: bool,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs `on_exit` even when a thread unwinds, so that the others do not wait for it.
+struct Farewell<F: Fn()>(F);
+
+impl<F: Fn()> Drop for Farewell<F> {
+    fn drop(&mut self) {
+        (self.0)();
+    }
+}
+
+/// Passes `work(item)` to `take` for each item, in order, until `take` fails. Each thread has its own scratch state.
+pub(crate) fn in_order<T: Send, S: Default, R: Send, E: Send>(
+    threads: usize,
+    mut items: impl Iterator<Item = T> + Send,
+    work: impl Fn(&mut S, T) -> R + Sync,
+    mut take: impl FnMut(R) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    // A thread is started only for an item that it could take.
+    let head: Vec<T> = items.by_ref().take(threads.max(1)).collect();
+    let (threads, items) = (head.len(), head.into_iter().chain(items));
+    if threads <= 1 {
+        let mut scratch = S::default();
+        return items.into_iter().try_for_each(|item| take(work(&mut scratch, item)));
+    }
+    let items = Mutex::new(items.enumerate());
+    let queue = Mutex::new(Queue { next: 0, waiting: BTreeMap::new(), take, failure: None, stopped: false });
+    let progress = Condvar::new();
+    let worker = || {
+        let _farewell = Farewell(|| {
+            lock(&queue).stopped |= std::thread::panicking();
+            progress.notify_all();
+        });
+        let mut scratch = S::default();
+        loop {
+            let Some((position, item)) = lock(&items).next() else { return };
+            let result = work(&mut scratch, item);
+            let mut queue = lock(&queue);
+            queue.deliver(position, result);
+            progress.notify_all();
+            let full =
+                |queue: &mut Queue<R, _, E>| !queue.stopped && queue.waiting.len() > WAITING_PER_THREAD * threads;
+            if progress.wait_while(queue, full).unwrap_or_else(PoisonError::into_inner).stopped {
+                return;
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..threads {
+            // If the system has no thread to give, the others do its share.
+            let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker);
+        }
+        worker();
+    });
+    lock(&queue).failure.take().map_or(Ok(()), Err)
+}
+
+impl<R, F: FnMut(R) -> Result<(), E>, E> Queue<R, F, E> {
+    fn deliver(&mut self, position: usize, result: R) {
+        self.waiting.insert(position, result);
+        while let Some(result) = self.waiting.remove(&self.next).filter(|_| !self.stopped) {
+            self.next += 1;
+            self.failure = (self.take)(result).err();
+            self.stopped = self.failure.is_some();
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! CSV and TSV.
+
+use super::Job;
+use super::cell::{self, short_number};
+use super::input::{Input, after_last_line, count_lines};
+use super::sheet::{Harvest, Sink};
+use crate::error::{Diagnostic, Place, Result};
+use crate::spec::Layout;
+use memchr::memchr;
+
+struct Table<'a> {
+    file: &'a str,
+    delimiter: u8,
+    header: Vec<String>,
+}
+
+pub(super) fn read<'a>(
+    mut input: Input<'_>,
+    layout: &'a Layout,
+    job: &Job<'_>,
+    harvest: &mut Harvest<'a>,
+) -> Result<()> {
+    let (file, head) = (input.name.clone(), input.head()?);
+    let first_line = head.split(|byte| *byte == b'\n').next().unwrap_or_default();
+    let delimiter = [b'|', b';', b'\t', b',']
+        .into_iter()
+        .max_by_key(|mark| first_line.iter().filter(|byte| *byte == mark).count())
+        .unwrap_or(b',');
+    let (mut reader, mut names) = (parser(head, delimiter), csv::StringRecord::new());
+    reader.read_record(&mut names).map_err(|_| Diagnostic::new("the header is not UTF-8").at(Place::line(&file, 1)))?;
+    let used = reader.position().byte() as usize;
+    input.skip(used);
+    let table = Table { file: &file, delimiter, header: names.iter().map(|name| name.trim().to_owned()).collect() };
+    let chunks = input.chunks(move |bytes| scan_quotes(bytes, delimiter).0);
+    harvest.read_chunks(&file, layout, job, chunks, |sink, (), text, line| {
+        let columns: Vec<Option<usize>> = table.header.iter().map(|field| sink.column(field, layout, job)).collect();
+        if memchr(b'"', text.as_bytes()).is_some() {
+            table.quoted(text, line, &columns, sink)
+        } else {
+            table.plain(text, line, &columns, sink)
+        }
+    })
+}
+
+fn parser(bytes: &[u8], delimiter: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(bytes)
+}
+
+/// The end of the last whole record, and where a quote opens that is not closed. A quote opens only at the start of a cell.
+fn scan_quotes(bytes: &[u8], delimiter: u8) -> (Option<usize>, Option<usize>) {
+    let (mut cut, mut at) = (None, 0);
+    loop {
+        let quote = memchr(b'"', &bytes[at..]).map(|offset| at + offset);
+        cut = after_last_line(&bytes[at..quote.unwrap_or(bytes.len())]).map(|end| at + end).or(cut);
+        let Some(open) = quote else { return (cut, None) };
+        at = open + 1;
+        let mut inside = open == 0 || [delimiter, b'\n', b'\r'].contains(&bytes[open - 1]);
+        while inside {
+            let Some(close) = memchr(b'"', &bytes[at..]) else { return (cut, Some(open)) };
+            inside = bytes.get(at + close + 1) == Some(&b'"');
+            at += close + 1 + usize::from(inside);
+        }
+    }
+}
+
+impl Table<'_> {
+    /// For a chunk without quotes. A line that is at all unusual is left to the general parser.
+    fn plain(&self, text: &str, mut line: u64, columns: &[Option<usize>], sink: &mut Sink) {
+        let mut at = 0;
+        while at < text.len() {
+            at = self.plain_row(text, at, columns, sink).inspect(|_| sink.batch.end_row(line)).unwrap_or_else(|| {
+                let end = memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |offset| at + offset + 1);
+                sink.batch.abandon_row();
+                self.quoted(&text[at..end], line, columns, sink);
+                end
+            });
+            line += 1;
+        }
+    }
+
+    /// Where the next row starts, if this one has the right number of cells and its first is not blank.
+    #[inline(always)]
+    fn plain_row(&self, text: &str, mut at: usize, columns: &[Option<usize>], sink: &mut Sink) -> Option<usize> {
+        let (bytes, delimiter) = (text.as_bytes(), self.delimiter);
+        let ends_cell = |byte: u8| byte == delimiter || byte == b'\n' || byte == b'\r';
+        let cell_end = |from: usize| bytes[from..].iter().position(|&byte| ends_cell(byte)).map(|offset| from + offset);
+        bytes.get(at).filter(|&&first| first > b' ' && first != delimiter)?;
+        for (position, column) in columns.iter().enumerate() {
+            match (column, short_number(bytes, at)) {
+                (None, _) => at = cell_end(at)?,
+                (Some(column), Some((value, end))) if ends_cell(*bytes.get(end)?) => {
+                    sink.set(*column, value);
+                    at = end;
+                }
+                (Some(column), _) => {
+                    let end = cell_end(at)?;
+                    let value = cell::value(&text[at..end], &mut sink.terms);
+                    sink.set(*column, value);
+                    at = end;
+                }
+            }
+            if position + 1 < columns.len() {
+                at = (bytes[at] == delimiter).then_some(at + 1)?;
+            }
+        }
+        at += usize::from(bytes[at] == b'\r');
+        (*bytes.get(at)? == b'\n').then_some(at + 1)
+    }
+
+    fn quoted(&self, text: &str, first_line: u64, columns: &[Option<usize>], sink: &mut Sink) {
+        let (bytes, (cut, open)) = (text.as_bytes(), scan_quotes(text.as_bytes(), self.delimiter));
+        let place = |start: usize, end: usize| {
+            let place = Place::within(self.file, text, start, end);
+            Place { line: place.line + first_line - 1, ..place }
+        };
+        let whole = if open.is_some() { cut.unwrap_or(0) } else { bytes.len() };
+        let (mut reader, mut record) = (parser(&bytes[..whole], self.delimiter), csv::StringRecord::new());
+        let (mut line, mut counted) = (first_line, 0);
+        while reader.read_record(&mut record).unwrap_or(false) {
+            let reported = record.position().map_or(0, |position| position.byte() as usize);
+            let start = reported + bytes[reported..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
+            (line, counted) = (line + count_lines(&bytes[counted..start]), start);
+            let blank_from = |from: usize| record.iter().skip(from).all(|cell| cell.trim().is_empty());
+            if blank_from(0) {
+                continue;
+            }
+            if record.len() < columns.len() || !blank_from(columns.len()) {
+                let message = format!("this row has {} cells, and the header has {}", record.len(), columns.len());
+                sink.broken(
+                    Diagnostic::new(message)
+                        .at(place(start, text.len()))
+                        .hint("was the file cut off, or does a cell lack its quotes?"),
+                );
+                continue;
+            }
+            for (column, text) in columns.iter().zip(&record).filter_map(|(column, text)| Some(((*column)?, text))) {
+                let value = cell::value(text, &mut sink.terms);
+                sink.set(column, value);
+            }
+            sink.batch.end_row(line);
+        }
+        if let Some(open) = open {
+            sink.broken(
+                Diagnostic::new("this quote is never closed").at(place(open, open + 1)).hint("was the file cut off?"),
+            );
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! The core language: names resolved, definitions expanded, and derived operators written out.
+
+use super::Property;
+use crate::syntax::Span;
+pub(crate) use crate::syntax::ast::Comparison;
+use crate::term::{Function, Term};
+use crate::time::Window;
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+/// Every binder in a spec has a slot of its own, so nothing is ever captured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Var {
+    pub slot: u32,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Data,
+    /// Holds a time point, and is read through a [`Moment`].
+    Time,
+    /// A time variable in a property over all traces, which holds a stamp.
+    Stamp,
+    Trace,
+    /// Holds the result of an aggregate, which may have no value.
+    Computed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Moment {
+    Now,
+    First,
+    Last,
+    Var(Var),
+    Point(u64),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Expr {
+    Const(Term),
+    Var(Var),
+    Stamp(Moment),
+    Compound(String, Vec<Expr>),
+    List(Vec<Expr>),
+    Apply(Function, Vec<Expr>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Pattern {
+    Any,
+    Const(Term),
+    Var(Var),
+    /// A value that compares so with a constant.
+    Test(Comparison, Term),
+    List(Vec<Pattern>),
+    Compound(String, Arguments),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Arguments {
+    /// With none, an atom also matches any record of its name, and a true field of its name.
+    Positional(Vec<Pattern>),
+    /// Other fields do not matter.
+    Named(Vec<(String, Pattern)>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Atom {
+    /// `None` matches every record.
+    pub name: Option<String>,
+    pub args: Arguments,
+    /// False asks whether the atom is known to be false.
+    pub truth: bool,
+}
+
+/// A statement about two values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Relation {
+    Compare(Comparison),
+    In,
+    Contains,
+    Matches,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Binder {
+    pub var: Var,
+    pub name: String,
+    pub span: Span,
+    /// What the variable must satisfy to be of its sort.
+    pub sort: Option<Formula>,
+}
+
+/// A set of values that does not depend on the time.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Universe {
+    Members(Arc<[Term]>),
+    /// The integers from one to the other, both included.
+    Range(Expr, Expr),
+    Traces,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Total {
+    Count,
+    Sum,
+    Min,
+    Max,
+    Avg,
+}
+
+/// Where a computed variable gets its one value at each point.
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    /// Over the distinct bindings that make `body` true. `body` gives `value` its value.
+    Aggregate { total: Total, binders: Vec<Binder>, value: Option<Var>, body: Formula },
+    /// The share of the traces on which the spec's rated property with this index holds.
+    Rate(usize),
+    /// The current point.
+    Now,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Formula {
+    pub kind: Arc<Kind>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Bool(bool),
+    Atom(Atom),
+    Relation(Relation, Expr, Expr),
+    /// Compares the positions of two points.
+    Order(Comparison, Moment, Moment),
+    Match(Expr, Pattern),
+    Member(Var, Universe),
+    Not(Formula),
+    And(Vec<Formula>),
+    Or(Vec<Formula>),
+    Implies(Formula, Formula),
+    Iff(Formula, Formula),
+    /// At some point of the window, which may lie in the past.
+    Sometime(Window, Formula),
+    /// At every point of the window. `None` is an `always` written without one, which splits into instances.
+    Throughout(Option<Window>, Formula),
+    /// `until` or `since`, as the window looks ahead or back.
+    Until(Window, Formula, Formula),
+    At(Moment, Formula),
+    /// In another trace, from its first point.
+    In(Expr, Formula),
+    Forall(Vec<Binder>, Formula),
+    Exists(Vec<Binder>, Formula),
+    With(Var, Source, Formula),
+    Verdict(Arc<Property>),
+}
+
+impl Formula {
+    pub fn new(kind: Kind, span: Span) -> Formula {
+        Formula { kind: Arc::new(kind), span }
+    }
+
+    pub fn negated(self) -> Formula {
+        let span = self.span;
+        Formula::new(Kind::Not(self), span)
+    }
+
+    /// The formulas directly inside this one, sorts included.
+    pub fn children(&self) -> Vec<&Formula> {
+        fn sorts(binders: &[Binder]) -> impl Iterator<Item = &Formula> {
+            binders.iter().flat_map(|binder| &binder.sort)
+        }
+        match &*self.kind {
+            Kind::Bool(_)
+            | Kind::Atom(_)
+            | Kind::Relation(..)
+            | Kind::Order(..)
+            | Kind::Match(..)
+            | Kind::Member(..) => vec![],
+            Kind::And(parts) | Kind::Or(parts) => parts.iter().collect(),
+            Kind::Implies(a, b) | Kind::Iff(a, b) | Kind::Until(_, a, b) => vec![a, b],
+            Kind::Forall(binders, body) | Kind::Exists(binders, body) => sorts(binders).chain([body]).collect(),
+            Kind::With(_, Source::Aggregate { binders, body: counted, .. }, body) => {
+                sorts(binders).chain([counted, body]).collect()
+            }
+            Kind::Not(body) | Kind::Sometime(_, body) | Kind::Throughout(_, body) => vec![body],
+            Kind::At(_, body) | Kind::In(_, body) | Kind::With(_, _, body) => vec![body],
+            Kind::Verdict(_) => vec![],
+        }
+    }
+
+    /// Visits this formula and all those inside it, but not those of the properties that it names.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Formula)) {
+        visit(self);
+        self.children().into_iter().for_each(|child| child.walk(visit));
+    }
+}
+
+impl Comparison {
+    pub fn accepts(self, order: Ordering) -> bool {
+        match self {
+            Comparison::Equal => order.is_eq(),
+            Comparison::Unequal => order.is_ne(),
+            Comparison::Less => order.is_lt(),
+            Comparison::AtMost => order.is_le(),
+            Comparison::Greater => order.is_gt(),
+            Comparison::AtLeast => order.is_ge(),
+        }
+    }
+
+    /// The same comparison with its sides exchanged.
+    pub fn swapped(self) -> Comparison {
+        match self {
+            Comparison::Less => Comparison::Greater,
+            Comparison::AtMost => Comparison::AtLeast,
+            Comparison::Greater => Comparison::Less,
+            Comparison::AtLeast => Comparison::AtMost,
+            symmetric => symmetric,
+        }
+    }
+
+    /// The negation, between values that have an order.
+    pub fn opposite(self) -> Comparison {
+        match self {
+            Comparison::Equal => Comparison::Unequal,
+            Comparison::Unequal => Comparison::Equal,
+            Comparison::Less => Comparison::AtLeast,
+            Comparison::AtMost => Comparison::Greater,
+            Comparison::Greater => Comparison::AtMost,
+            Comparison::AtLeast => Comparison::Less,
+        }
+    }
+
+    pub fn is_order(self) -> bool {
+        !matches!(self, Comparison::Equal | Comparison::Unequal)
+    }
+}

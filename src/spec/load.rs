@@ -1,0 +1,61 @@
+//! Reads a file and those that it imports.
+
+use crate::error::{Error, Result};
+use crate::syntax::ast::{Name, Statement};
+use crate::syntax::{self, Fault, Sources};
+use crate::text;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+const MAX_IMPORT_DEPTH: usize = 64;
+
+/// The statements of all files, each file once, an imported file's at the place of its import.
+#[derive(Debug, Default)]
+pub(crate) struct Loader {
+    pub sources: Sources,
+    pub statements: Vec<Statement>,
+    pub faults: Vec<Fault>,
+    seen: HashSet<PathBuf>,
+    depth: usize,
+}
+
+impl Loader {
+    pub fn file(&mut self, path: &Path) -> Result<()> {
+        let name = path.display().to_string();
+        if self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())) {
+            let text = text::read_source(path).map_err(|cause| Error::io(&name, &cause))?;
+            self.text(name, text, path.parent().unwrap_or(Path::new("")));
+        }
+        Ok(())
+    }
+
+    /// Imports are looked for in `folder`.
+    pub fn text(&mut self, name: String, text: String, folder: &Path) {
+        let file = self.sources.add(name, text);
+        let (statements, faults) = syntax::parse(file, self.sources.file_text(file));
+        self.faults.extend(faults);
+        for statement in statements {
+            match statement {
+                Statement::Import(path) => self.import(&path, folder),
+                statement => self.statements.push(statement),
+            }
+        }
+    }
+
+    fn import(&mut self, path: &Name, folder: &Path) {
+        if self.depth == MAX_IMPORT_DEPTH {
+            return self
+                .faults
+                .push(Fault::new(path.span, format!("imports are nested more than {MAX_IMPORT_DEPTH} deep")));
+        }
+        self.depth += 1;
+        if let Err(Error(causes)) = self.file(&folder.join(&path.text)) {
+            let fault = |cause: &crate::Diagnostic| {
+                Fault::new(path.span, format!("cannot import this file: {}", cause.message))
+            };
+            self.faults
+                .extend(causes.iter().map(|cause| fault(cause).hint("the path is relative to the importing file")));
+        }
+        self.depth -= 1;
+    }
+}

@@ -1,0 +1,129 @@
+//! Atoms and the patterns in them.
+
+use super::{Hoisted, Lowered, Lowerer};
+use crate::spec::names::Meaning;
+use crate::spec::{Arguments, Atom, Comparison, Expr, Formula, Kind, Mention, Pattern, Relation, Role, Var};
+use crate::syntax::ast::{self, Argument, Infix, Kind as Ast, Name};
+use crate::syntax::{Fault, Span};
+use crate::term::RECORD;
+
+impl Lowerer<'_> {
+    pub(super) fn atom_with_truth(&mut self, written: &ast::Expr, truth: bool) -> Lowered<Kind> {
+        let (name, args) = match &*written.kind {
+            Ast::Name(name) if self.variable(name).is_none() => (name, &[][..]),
+            Ast::Call(name, args) => (name, args.as_slice()),
+            _ => return Err(Fault::new(written.span, "an atom is needed here")),
+        };
+        if matches!(self.meaning(name), Some(Meaning::Define(..))) {
+            return Err(Fault::new(
+                written.span,
+                format!("`{}` is a definition, and an atom is needed here", name.text),
+            ));
+        }
+        self.atom(name, args, truth, written.span)
+    }
+
+    pub(super) fn atom(&mut self, name: &Name, written: &[Argument], truth: bool, span: Span) -> Lowered<Kind> {
+        self.needs_trace(span)?;
+        if self.position.at_first {
+            let fault = Fault::new(self.position.call.unwrap_or(span), "this is read at the trace's first point alone");
+            let hint = "temporal operators bind tightly, so bracket all that they cover: `always (a => b)`. If it is meant, add `@ first`";
+            self.warnings.push(fault.hint(hint));
+        }
+        let args = self.arguments(written)?;
+        let arity = if let Arguments::Positional(args) = &args { Some(args.len()) } else { None };
+        if let Arguments::Named(_) = args {
+            for name in written.iter().filter_map(field_name) {
+                self.mention(name.span, Mention::Field(name.text.clone()));
+            }
+        }
+        let any_record = name.text == RECORD && !name.quoted && arity.unwrap_or(0) == 0;
+        let mention = if any_record {
+            Mention::Hides(RECORD.into(), "built in")
+        } else {
+            Mention::Atom(name.text.clone(), arity)
+        };
+        self.mention(name.span, mention);
+        Ok(Kind::Atom(Atom { name: (!any_record).then(|| name.text.clone()), args, truth }))
+    }
+
+    fn arguments(&mut self, written: &[Argument]) -> Lowered<Arguments> {
+        if written.iter().all(|arg| field_name(arg).is_none()) {
+            return Ok(Arguments::Positional(
+                written.iter().map(|arg| self.pattern(&arg.value)).collect::<Lowered<_>>()?,
+            ));
+        }
+        let mut fields = Vec::new();
+        for arg in written {
+            let Some(name) = field_name(arg) else {
+                let fault = Fault::new(arg.value.span, "this argument has no field name, while others have");
+                return Err(fault.hint("name all arguments, or none"));
+            };
+            let pattern = match &*arg.value.kind {
+                Ast::Infix(relation, _, limit) if arg.field.is_none() => self.field_test(*relation, limit)?,
+                _ => self.pattern(&arg.value)?,
+            };
+            fields.push((name.text.clone(), pattern));
+        }
+        Ok(Arguments::Named(fields))
+    }
+
+    /// The pattern for `field >= limit` or `field in limit`.
+    fn field_test(&mut self, relation: Infix, written: &ast::Expr) -> Lowered<Pattern> {
+        if relation == Infix::Compare(Comparison::Equal) {
+            return self.pattern(written);
+        }
+        let limit = self.value(written)?;
+        let relation =
+            if let Infix::Compare(comparison) = relation { Relation::Compare(comparison) } else { Relation::In };
+        if relation != Relation::Compare(Comparison::Unequal) {
+            self.refuse_bare(&limit, None)?;
+        }
+        Ok(match (relation, limit.expr) {
+            (Relation::Compare(comparison), Expr::Const(limit)) => Pattern::Test(comparison, limit),
+            (_, limit) => Pattern::Var(self.related_value(relation, limit, written.span)),
+        })
+    }
+
+    pub(super) fn pattern(&mut self, written: &ast::Expr) -> Lowered<Pattern> {
+        self.deeper(written.span, |this| match &*written.kind {
+            _ if written.word() == Some("_") => Ok(Pattern::Any),
+            Ast::List(items) => Ok(Pattern::List(items.iter().map(|item| this.pattern(item)).collect::<Lowered<_>>()?)),
+            Ast::Call(name, args) if !args.is_empty() && !this.is_computed_argument(written) => {
+                Ok(Pattern::Compound(name.text.clone(), this.arguments(args)?))
+            }
+            _ => {
+                let value = this.term(written)?.expr;
+                let equal = Relation::Compare(Comparison::Equal);
+                let pattern = value.to_pattern_with(&mut |part| {
+                    Some(Pattern::Var(this.related_value(equal, part.clone(), written.span)))
+                });
+                Ok(pattern.unwrap_or(Pattern::Any))
+            }
+        })
+    }
+
+    /// A variable for some value that stands in `relation` to `other`.
+    fn related_value(&mut self, relation: Relation, other: Expr, span: Span) -> Var {
+        self.some_value(|var| Some(Formula::new(Kind::Relation(relation, Expr::Var(var), other), span)))
+    }
+
+    /// A variable that is bound, around the formula at hand, to some value that meets the condition.
+    pub(super) fn some_value(&mut self, condition: impl FnOnce(Var) -> Option<Formula>) -> Var {
+        let var = self.fresh(Role::Data);
+        self.hoisted.push(Hoisted::Some(var, condition(var)));
+        var
+    }
+}
+
+/// The field in `actor: X`, `wealth >= 10` or `kind in [a, b]`.
+fn field_name(arg: &Argument) -> Option<&Name> {
+    match (&arg.field, &*arg.value.kind) {
+        (Some(name), _) => Some(name),
+        (None, Ast::Infix(Infix::Compare(_) | Infix::In, left, _)) => match &*left.kind {
+            Ast::Name(name) => Some(name),
+            _ => None,
+        },
+        _ => None,
+    }
+}

@@ -1,0 +1,115 @@
+//! Variables and their sorts.
+
+use super::{Lowered, Lowerer, Position};
+use crate::error::nearest;
+use crate::spec::names::BUILT_IN_SORTS;
+use crate::spec::{Binder, Comparison, Expr, Formula, Kind, Moment, Relation, Role, Universe, Var};
+use crate::syntax::ast::{self, Name, Sort};
+use crate::syntax::{Fault, Span};
+use crate::term::Term;
+use crate::time::Window;
+
+impl Lowerer<'_> {
+    /// Lowers what the variables reach over.
+    pub(super) fn bind<T>(
+        &mut self,
+        written: &[ast::Binder],
+        lower: impl FnOnce(&mut Self, Vec<Binder>) -> Lowered<T>,
+    ) -> Lowered<T> {
+        let outer = self.scope.len();
+        let binders: Lowered<Vec<Binder>> = written.iter().map(|binder| self.binder(binder)).collect();
+        let inner = Position { depth: self.position.depth + written.len() / 2, ..self.position };
+        let lowered = binders.and_then(|binders| self.at(inner, |this| lower(this, binders)));
+        self.scope.truncate(outer);
+        lowered
+    }
+
+    fn binder(&mut self, written: &ast::Binder) -> Lowered<Binder> {
+        let Name { text: name, span, .. } = written.name.clone();
+        if matches!(name.as_str(), "_" | "now" | "first" | "last" | "true" | "false") {
+            return Err(Fault::new(span, format!("`{name}` has a meaning of its own, and cannot be a variable")));
+        }
+        let built_in = if let Some(Sort::Named(sort)) = &written.sort { sort.word() } else { None };
+        let (var, sort) = match built_in {
+            Some("time") if !self.position.global => (self.fresh(Role::Time), None),
+            Some("time") => {
+                let var = self.fresh(Role::Stamp);
+                let stamped =
+                    Kind::Relation(Relation::Compare(Comparison::Equal), Expr::Var(var), Expr::Stamp(Moment::Now));
+                (var, Some(self.in_some_trace(somewhere(Formula::new(stamped, span)))))
+            }
+            Some("trace") => {
+                let var = self.fresh(Role::Trace);
+                self.uses.compares_traces = true;
+                (var, Some(Formula::new(Kind::Member(var, Universe::Traces), span)))
+            }
+            _ => {
+                let var = self.fresh(Role::Data);
+                (var, written.sort.as_ref().map(|sort| self.sort(sort, var, span)).transpose()?)
+            }
+        };
+        // A variable without a sort takes its values from the traces themselves.
+        self.uses.compares_traces |= self.position.between_traces && sort.is_none();
+        let value = if var.role == Role::Time { Expr::Stamp(Moment::Var(var)) } else { Expr::Var(var) };
+        self.scope.push((name.clone(), value.into()));
+        Ok(Binder { var, name, span, sort })
+    }
+
+    /// The formula that says that `var` is of the sort.
+    pub(super) fn sort(&mut self, sort: &Sort, var: Var, span: Span) -> Lowered<Formula> {
+        match sort {
+            Sort::Named(name) => self.named_sort(name, var, span),
+            Sort::Range(low, high) => self.around(span, |this| {
+                let (low, high) = (this.number(low)?, this.number(high)?);
+                Ok(Kind::Member(var, Universe::Range(this.pinned(low), this.pinned(high))))
+            }),
+            Sort::Members(written) => {
+                let mut members = written.iter().map(|member| self.constant(member)).collect::<Lowered<Vec<Term>>>()?;
+                members.sort();
+                members.dedup();
+                Ok(Formula::new(Kind::Member(var, Universe::Members(members.into())), span))
+            }
+            Sort::Where(member, body) => {
+                self.scope.push((member.text.clone(), Expr::Var(var).into()));
+                let inside = Position { at_first: false, between_traces: false, ..self.position };
+                let body = self.at(inside, |this| this.formula(body));
+                self.scope.pop();
+                Ok(if self.position.between_traces { self.in_some_trace(somewhere(body?)) } else { somewhere(body?) })
+            }
+        }
+    }
+
+    fn named_sort(&mut self, name: &ast::Expr, var: Var, span: Span) -> Lowered<Formula> {
+        let text =
+            if let ast::Kind::Name(name) = &*name.kind { name.text.clone() } else { self.sources.text(name.span) };
+        let Some(&(declared, sort)) = self.names.sorts.get(text.as_str()) else {
+            let fault = Fault::new(name.span, format!("there is no sort `{text}`"))
+                .hint(format!("declare it: `sort {text} = {{a, b}}`"));
+            return Err(fault.offer(nearest(&text, self.names.sorts.keys().chain(BUILT_IN_SORTS).copied())));
+        };
+        self.expand(declared, name.span, Vec::new(), |this| this.sort(sort, var, span))
+    }
+
+    /// Finds the faults of a sort that no property may be using.
+    pub(crate) fn check_sort(&mut self, name: &Name, sort: &Sort) -> Lowered<()> {
+        let var = self.fresh(Role::Data);
+        self.expand(name, name.span, Vec::new(), |this| this.sort(sort, var, name.span).map(drop))
+    }
+
+    fn in_some_trace(&mut self, body: Formula) -> Formula {
+        let (trace, span) = (self.trace_binder(body.span), body.span);
+        let inside = Formula::new(Kind::In(Expr::Var(trace.var), body), span);
+        Formula::new(Kind::Exists(vec![trace], inside), span)
+    }
+
+    pub(super) fn trace_binder(&mut self, span: Span) -> Binder {
+        let var = self.fresh(Role::Trace);
+        self.uses.compares_traces = true;
+        Binder { var, name: "_".into(), span, sort: Some(Formula::new(Kind::Member(var, Universe::Traces), span)) }
+    }
+}
+
+fn somewhere(body: Formula) -> Formula {
+    let span = body.span;
+    Formula::new(Kind::Sometime(Window::EVERYWHERE, body), span)
+}

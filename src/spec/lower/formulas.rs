@@ -1,0 +1,192 @@
+//! Connectives, comparisons, and the names that stand for formulas.
+
+use super::{Lowered, Lowerer, Operand};
+use crate::spec::names::Meaning;
+use crate::spec::{Comparison, Expr, Formula, Kind, Mention, Relation, Role};
+use crate::syntax::ast::{self, Argument, Infix, Kind as Ast, Name};
+use crate::syntax::{Fault, Span};
+use crate::term::Term;
+
+impl Lowerer<'_> {
+    pub(crate) fn formula(&mut self, expr: &ast::Expr) -> Lowered<Formula> {
+        self.deeper(expr.span, |this| this.around(expr.span, |this| this.formula_kind(expr)))
+    }
+
+    fn formulas(&mut self, exprs: &[ast::Expr]) -> Lowered<Vec<Formula>> {
+        exprs.iter().map(|expr| self.formula(expr)).collect()
+    }
+
+    fn formula_kind(&mut self, expr: &ast::Expr) -> Lowered<Kind> {
+        let span = expr.span;
+        Ok(match &*expr.kind {
+            Ast::Name(name) => self.named_formula(name, &[], span)?,
+            Ast::Call(name, args) => self.named_formula(name, args, span)?,
+            Ast::KnownFalse(atom) => self.atom_with_truth(atom, false)?,
+            Ast::Not(body) => Kind::Not(self.formula(body)?),
+            Ast::And(parts) => Kind::And(self.formulas(parts)?),
+            Ast::Or(parts) => Kind::Or(self.formulas(parts)?),
+            Ast::Infix(Infix::Implies, a, b) => Kind::Implies(self.formula(a)?, self.formula(b)?),
+            Ast::Infix(Infix::Iff, a, b) => Kind::Iff(self.formula(a)?, self.formula(b)?),
+            Ast::Infix(Infix::Compare(comparison), a, b) => self.comparison(*comparison, a, b)?,
+            Ast::Infix(Infix::In, item, list) => self.membership(item, list)?,
+            Ast::Infix(Infix::At, body, when) => self.at_value(when, span, |this| this.formula(body))?,
+            Ast::State(args, body) => self.in_state(args, span, |this| this.formula(body))?,
+            Ast::Prefix(word, window, body) => self.prefix(word, window.as_ref(), body, span)?,
+            Ast::Until(word, window, hold, goal) => self.until(word, window.as_ref(), hold, goal, span)?,
+            Ast::LeadsTo(cause, delay, effect) => self.leads_to(cause, delay.as_ref(), effect, span)?,
+            Ast::Forall(binders, body) => {
+                self.bind(binders, |this, binders| Ok(Kind::Forall(binders, this.formula(body)?)))?
+            }
+            Ast::Exists(binders, body) => {
+                self.bind(binders, |this, binders| Ok(Kind::Exists(binders, this.formula(body)?)))?
+            }
+            _ => return Err(not_a_formula(span)),
+        })
+    }
+
+    fn named_formula(&mut self, name: &Name, args: &[Argument], span: Span) -> Lowered<Kind> {
+        if args.is_empty() && self.variable(name).is_some() {
+            let fault = Fault::new(span, format!("`{}` is a variable, and a formula is needed here", name.text));
+            return Err(
+                fault.hint(format!("compare it, as in `{0} = true`, or quote it to mean the atom '{0}'", name.text))
+            );
+        }
+        let positional = args.iter().all(|arg| arg.field.is_none());
+        match (self.meaning(name), name.text.as_str(), args) {
+            _ if name.quoted => self.atom(name, args, true, span),
+            (Some(Meaning::Define(..)), ..) => {
+                self.call(name, args, |this, body| Ok((*this.formula(body)?.kind).clone()))
+            }
+            (Some(Meaning::Property(..)), _, []) => self.verdict(name),
+            (Some(Meaning::Const(_)), _, []) => match self.named_value(name, false)?.expr {
+                Expr::Const(Term::Bool(truth)) => Ok(Kind::Bool(truth)),
+                _ => Err(not_a_formula(span)),
+            },
+            (_, "true" | "false", []) => Ok(Kind::Bool(name.text == "true")),
+            (_, "rate", [_]) if positional => {
+                Err(not_a_formula(span).hint("compare it, as in `rate(F) >= 0.9`, or quote it to mean an atom"))
+            }
+            (_, "contains" | "matches", [text, part]) if positional => self.text_test(name, &text.value, &part.value),
+            (_, "holds", [state, atom, truth]) if is_state(&state.value) => {
+                self.holds(&state.value, &atom.value, &truth.value, span)
+            }
+            _ => self.atom(name, args, true, span),
+        }
+    }
+
+    fn verdict(&mut self, name: &Name) -> Lowered<Kind> {
+        let property = self.property(name)?;
+        if !property.is_global() {
+            self.needs_trace(name.span)?;
+        }
+        self.mention(name.span, Mention::Hides(name.text.clone(), "a property"));
+        self.inherit(&property.uses, name.span)?;
+        Ok(Kind::Verdict(property))
+    }
+
+    /// `holds(state(m, t), p, true)`.
+    fn holds(&mut self, state: &ast::Expr, atom: &ast::Expr, truth: &ast::Expr, span: Span) -> Lowered<Kind> {
+        let place: Vec<ast::Expr> = state.kind.children().into_iter().cloned().collect();
+        self.in_state(&place, span, |this| {
+            let mut known = |truth: bool| this.around(atom.span, |this| this.atom_with_truth(atom, truth));
+            match truth.word() {
+                Some(word @ ("true" | "false")) => known(word == "true"),
+                Some("unknown") => Ok(Formula::new(Kind::Or(vec![known(true)?, known(false)?]), atom.span).negated()),
+                _ => Err(Fault::new(truth.span, "this must be `true`, `false` or `unknown`")),
+            }
+        })
+    }
+
+    fn text_test(&mut self, name: &Name, text: &ast::Expr, part: &ast::Expr) -> Lowered<Kind> {
+        self.mention(name.span, Mention::Hides(name.text.clone(), "built in"));
+        let (whole, sought) = (self.value(text)?.expr, self.value(part)?.expr);
+        if name.text == "contains" {
+            return Ok(Kind::Relation(Relation::Contains, whole, sought));
+        }
+        if let Some(Err(cause)) = sought.as_const().map(|pattern| regex::Regex::new(&pattern.plain())) {
+            let cause = cause.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned();
+            return Err(Fault::new(part.span, format!("this is not a regular expression: {cause}")));
+        }
+        Ok(Kind::Relation(Relation::Matches, whole, sought))
+    }
+
+    fn membership(&mut self, item: &ast::Expr, list: &ast::Expr) -> Lowered<Kind> {
+        if is_open_pattern(item) {
+            let (list, element) = (self.value(list)?.expr, self.some_value(|_| None));
+            let is_element = Kind::Relation(Relation::In, Expr::Var(element), list);
+            let fits = Kind::Match(Expr::Var(element), self.pattern(item)?);
+            return Ok(Kind::And([is_element, fits].map(|kind| Formula::new(kind, item.span)).into()));
+        }
+        let value = self.value(item)?.expr;
+        if list.word().is_some_and(|sort| self.names.sorts.contains_key(sort)) {
+            let equal = |var| {
+                Formula::new(Kind::Relation(Relation::Compare(Comparison::Equal), Expr::Var(var), value), item.span)
+            };
+            let member = self.some_value(|var| Some(equal(var)));
+            let sort = self.sort(&ast::Sort::Named(list.clone()), member, list.span)?;
+            return Ok((*sort.kind).clone());
+        }
+        let items = self.value(list)?;
+        if let Some(span) = items.bare {
+            return Err(Fault::new(span, "a list, a variable or a sort is needed here"));
+        }
+        Ok(Kind::Relation(Relation::In, value, items.expr))
+    }
+
+    fn comparison(&mut self, comparison: Comparison, left: &ast::Expr, right: &ast::Expr) -> Lowered<Kind> {
+        if !comparison.is_order() && (is_open_pattern(left) || is_open_pattern(right)) {
+            let (pattern, value) = if is_open_pattern(right) { (right, left) } else { (left, right) };
+            let fits = self.around(left.span.to(right.span), |this| {
+                Ok(Kind::Match(this.value(value)?.expr, this.pattern(pattern)?))
+            })?;
+            return Ok(if comparison == Comparison::Equal { (*fits.kind).clone() } else { Kind::Not(fits) });
+        }
+        let (a, b) = (self.value(left)?, self.value(right)?);
+        let whole = left.span.to(right.span);
+        for (side, other) in [(&a, &b), (&b, &a)] {
+            if comparison.is_order() || is_numeric(other) {
+                self.refuse_bare(side, Some(whole))?;
+            }
+        }
+        Ok(match (a.expr, b.expr) {
+            (Expr::Stamp(a), Expr::Stamp(b)) => Kind::Order(comparison, a, b),
+            (a, b) => Kind::Relation(Relation::Compare(comparison), a, b),
+        })
+    }
+
+    /// A name that nothing binds is a text, so using it as a number is a slip: most often a field was meant.
+    pub(super) fn refuse_bare(&self, operand: &Operand, comparison: Option<Span>) -> Lowered<()> {
+        let Some(span) = operand.bare else { return Ok(()) };
+        let name = self.sources.text(span);
+        let as_field = match comparison.filter(|whole| whole.start == span.start && whole.file == span.file) {
+            Some(whole) => format!("`row({})`", self.sources.text(whole)),
+            None => format!("`row({name}: N)` and use N"),
+        };
+        let fault = Fault::new(span, format!("nothing binds `{name}`, so it is not a number"));
+        Err(fault.hint(format!("for a field of a record write {as_field}; for a text, quote it")))
+    }
+}
+
+fn not_a_formula(span: Span) -> Fault {
+    Fault::new(span, "this is a value, and a formula is needed here").hint("compare it with something")
+}
+
+fn is_state(expr: &ast::Expr) -> bool {
+    matches!(&*expr.kind, Ast::Call(name, _) if name.text == "state" && !name.quoted)
+}
+
+fn is_numeric(operand: &Operand) -> bool {
+    match &operand.expr {
+        Expr::Var(var) => var.role == Role::Computed,
+        expr => matches!(expr, Expr::Const(Term::Number(_)) | Expr::Stamp(_) | Expr::Apply(..)),
+    }
+}
+
+/// Whether `expr` is a term that can match more than one value.
+fn is_open_pattern(expr: &ast::Expr) -> bool {
+    match &*expr.kind {
+        Ast::Call(_, args) => args.iter().any(|arg| arg.field.is_some() || is_open_pattern(&arg.value)),
+        Ast::List(items) => items.iter().any(is_open_pattern),
+        _ => expr.word() == Some("_"),
+    }
+}

@@ -1,0 +1,293 @@
+//! From what the user wrote to the core language.
+
+mod atoms;
+mod binders;
+mod formulas;
+mod temporal;
+mod values;
+
+use super::names::{Meaning, Names};
+use super::{Binder, Expr, Formula, Kind, Mention, Property, Role, Source, Uses, Var};
+use crate::syntax::ast::{self, Name};
+use crate::syntax::{Fault, Sources, Span};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// The most parts of all formulas together, once definitions are expanded.
+const MAX_PARTS: usize = 2_000_000;
+/// The deepest formula, once definitions and the names of properties are expanded.
+const MAX_EXPANDED_DEPTH: usize = 200;
+
+pub(crate) type Lowered<T> = Result<T, Fault>;
+
+/// A value, and the bare name or compound that it was written as, if it was.
+#[derive(Clone, Debug)]
+pub(crate) struct Operand {
+    pub expr: Expr,
+    bare: Option<Span>,
+}
+
+impl From<Expr> for Operand {
+    fn from(expr: Expr) -> Operand {
+        Operand { expr, bare: None }
+    }
+}
+
+/// Something that a value needs bound around the formula in which it stands.
+#[derive(Debug)]
+enum Hoisted {
+    With(Var, Source),
+    /// Some value, with what must hold of it.
+    Some(Var, Option<Formula>),
+}
+
+/// Where in a formula the lowering is.
+#[derive(Clone, Copy, Debug, Default)]
+struct Position {
+    /// In a property over all traces, where time variables hold stamps.
+    global: bool,
+    /// In such a property, but in none of its traces.
+    between_traces: bool,
+    /// Atoms here are read at the first point alone.
+    at_first: bool,
+    /// The outermost call of the definition that is being expanded.
+    call: Option<Span>,
+    /// Checking a definition on its own, where a parameter might stand for anything.
+    unapplied: bool,
+    depth: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Lowerer<'a> {
+    names: &'a Names<'a>,
+    sources: &'a Sources,
+    scope: Vec<(String, Operand)>,
+    hoisted: Vec<Hoisted>,
+    position: Position,
+    /// The declarations that are being expanded, to find recursion.
+    expanding: Vec<Span>,
+    uses: Uses,
+    /// The lowest slot that a name has referred to, which tells whether a formula is closed.
+    lowest_slot: u32,
+    parts: usize,
+    properties: HashMap<&'a str, Lowered<Arc<Property>>>,
+    pub slots: u32,
+    pub rated: Vec<Arc<Property>>,
+    pub warnings: Vec<Fault>,
+}
+
+impl<'a> Lowerer<'a> {
+    pub fn new(names: &'a Names<'a>, sources: &'a Sources) -> Lowerer<'a> {
+        Lowerer {
+            names,
+            sources,
+            scope: Vec::new(),
+            hoisted: Vec::new(),
+            position: Position::default(),
+            expanding: Vec::new(),
+            uses: Uses::default(),
+            lowest_slot: u32::MAX,
+            parts: 0,
+            properties: HashMap::new(),
+            slots: 0,
+            rated: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The property that `used` names, which must be one.
+    pub fn property(&mut self, used: &Name) -> Lowered<Arc<Property>> {
+        let Some(&(name, Meaning::Property(description, formula))) = self.names.items.get(used.text.as_str()) else {
+            return Err(Fault::new(used.span, format!("there is no property `{}`", used.text)));
+        };
+        if let Some(done) = self.properties.get(name.text.as_str()) {
+            return done.clone();
+        }
+        let lowered = self.expand(name, used.span, Vec::new(), |this| {
+            let (formula, uses) = this.whole(|this| this.formula(formula))?;
+            Ok(Arc::new(Property::new(name.text.clone(), description.map(Into::into), name.span, formula, uses)))
+        });
+        self.properties.insert(&name.text, lowered.clone());
+        lowered
+    }
+
+    /// Lowers the formula of a property. If it turns out to be about all traces, that is done again as such.
+    fn whole(&mut self, lower: impl Fn(&mut Self) -> Lowered<Formula>) -> Lowered<(Formula, Uses)> {
+        let (warned, rated) = (self.warnings.len(), self.rated.len());
+        let start = Position { at_first: true, depth: self.position.depth, ..Position::default() };
+        let (formula, uses) = self.apart(start, &lower)?;
+        if !uses.compares_traces && uses.rates.is_empty() {
+            return Ok((formula, uses));
+        }
+        if self.rated.len() == rated {
+            self.warnings.truncate(warned);
+        }
+        self.apart(Position { global: true, between_traces: true, ..start }, &lower)
+    }
+
+    /// Lowers a formula, and says what it alone uses.
+    fn apart(&mut self, position: Position, lower: impl Fn(&mut Self) -> Lowered<Formula>) -> Lowered<(Formula, Uses)> {
+        let outer = std::mem::take(&mut self.uses);
+        let formula = self.at(position, lower);
+        let mut uses = std::mem::replace(&mut self.uses, outer);
+        uses.mentions.sort();
+        uses.mentions.dedup();
+        uses.rates.sort_unstable();
+        uses.rates.dedup();
+        uses.depth = uses.depth.saturating_sub(position.depth);
+        Ok((formula?, uses))
+    }
+
+    fn inherit(&mut self, uses: &Uses, span: Span) -> Lowered<()> {
+        self.uses.mentions.extend(uses.mentions.iter().cloned());
+        self.uses.rates.extend(&uses.rates);
+        self.uses.compares_traces |= uses.compares_traces;
+        self.grow(uses.mentions.len(), uses.depth + 4, span)
+    }
+
+    /// Finds the faults of a declaration that no property may be using.
+    pub fn check_unused(&mut self, name: &'a Name, meaning: Meaning<'a>) -> Lowered<()> {
+        let (parameters, body) = match meaning {
+            Meaning::Const(_) => return self.named_value(name, true).map(drop),
+            Meaning::Define(parameters, body) => (parameters, body),
+            Meaning::Property(..) => return Ok(()),
+        };
+        let scope: Vec<_> =
+            parameters.iter().map(|name| (name.text.clone(), Expr::Var(self.fresh(Role::Data)).into())).collect();
+        let position = Position { unapplied: true, ..Position::default() };
+        self.expand(name, name.span, scope, |this| {
+            let as_formula = this.at(position, |this| this.formula(body)).map(drop);
+            as_formula.or_else(|fault| {
+                let as_value =
+                    this.at(position, |this| this.around(body.span, |this| this.value(body).map(|_| Kind::Bool(true))));
+                as_value.map(drop).map_err(|other| if this.is_value(body) { other } else { fault })
+            })
+        })
+    }
+
+    fn at<T>(&mut self, position: Position, lower: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
+        let outer = std::mem::replace(&mut self.position, position);
+        let lowered = lower(self);
+        self.position = outer;
+        lowered
+    }
+
+    /// One level further into the formula.
+    fn deeper<T>(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
+        self.grow(1, 1, span)?;
+        self.at(Position { depth: self.position.depth + 1, ..self.position }, lower)
+    }
+
+    fn grow(&mut self, parts: usize, depth: usize, span: Span) -> Lowered<()> {
+        let span = self.position.call.unwrap_or(span);
+        self.parts += parts;
+        self.uses.depth = self.uses.depth.max(self.position.depth + depth);
+        if self.position.depth + depth > MAX_EXPANDED_DEPTH {
+            return Err(Fault::new(
+                span,
+                format!("with its definitions expanded, this is nested more than {MAX_EXPANDED_DEPTH} deep"),
+            ));
+        }
+        if self.parts > MAX_PARTS {
+            return Err(Fault::new(
+                span,
+                format!("with their definitions expanded, the formulas have more than {MAX_PARTS} parts"),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Lowers the body of the declaration `name`, which sees only `scope` and other declarations.
+    fn expand<T>(
+        &mut self,
+        name: &Name,
+        used: Span,
+        scope: Vec<(String, Operand)>,
+        lower: impl FnOnce(&mut Self) -> Lowered<T>,
+    ) -> Lowered<T> {
+        if self.expanding.contains(&name.span) {
+            let fault = Fault::new(used, format!("`{}` is defined in terms of itself", name.text));
+            return Err(fault.hint(format!("to mean the trace's own name, quote it: '{}'", name.text)));
+        }
+        self.expanding.push(name.span);
+        let outer = std::mem::replace(&mut self.scope, scope);
+        let lowered = self.deeper(used, lower);
+        self.scope = outer;
+        self.expanding.pop();
+        lowered
+    }
+
+    /// Expands a call of a definition. Its arguments have the values that they have at the call.
+    fn call<T>(
+        &mut self,
+        used: &Name,
+        args: &[ast::Argument],
+        lower: impl FnOnce(&mut Self, &'a ast::Expr) -> Lowered<T>,
+    ) -> Lowered<T> {
+        let Some(&(name, Meaning::Define(parameters, body))) = self.names.items.get(used.text.as_str()) else {
+            return Err(Fault::new(used.span, format!("there is no definition `{}`", used.text)));
+        };
+        if parameters.len() != args.len() || args.iter().any(|arg| arg.field.is_some()) {
+            let message =
+                format!("the definition `{}` takes {} arguments, without field names", name.text, parameters.len());
+            return Err(
+                Fault::new(used.span, message).hint(format!("to mean the trace's own name, quote it: '{}'", name.text))
+            );
+        }
+        self.mention(used.span, Mention::Hides(used.text.clone(), "a definition"));
+        let mut scope = Vec::new();
+        for (parameter, arg) in parameters.iter().zip(args) {
+            scope.push((parameter.text.clone(), self.argument(&arg.value)?));
+        }
+        let position = Position { call: self.position.call.or(Some(used.span)), ..self.position };
+        self.expand(name, used.span, scope, |this| this.at(position, |this| lower(this, body)))
+    }
+
+    fn meaning(&self, name: &Name) -> Option<Meaning<'a>> {
+        self.names.items.get(name.text.as_str()).filter(|_| !name.quoted).map(|(_, meaning)| *meaning)
+    }
+
+    fn variable(&self, name: &Name) -> Option<&Operand> {
+        self.scope.iter().rfind(|(known, _)| *known == name.text && !name.quoted).map(|(_, operand)| operand)
+    }
+
+    fn fresh(&mut self, role: Role) -> Var {
+        self.slots += 1;
+        Var { slot: self.slots - 1, role }
+    }
+
+    fn mention(&mut self, span: Span, mention: Mention) {
+        self.uses.mentions.push((span, mention));
+    }
+
+    /// Lowers a formula whose values may need something bound around it.
+    fn around(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> Lowered<Kind>) -> Lowered<Formula> {
+        let outer = std::mem::take(&mut self.hoisted);
+        let kind = lower(self);
+        let hoisted = std::mem::replace(&mut self.hoisted, outer);
+        self.grow(hoisted.len(), hoisted.len(), span)?;
+        let wrap = |body: Formula, hoisted: Hoisted| match hoisted {
+            Hoisted::With(var, source) => Kind::With(var, source, body),
+            Hoisted::Some(var, condition) => {
+                let body = Formula::new(Kind::And([body].into_iter().chain(condition).collect()), span);
+                Kind::Exists(vec![Binder { var, name: "_".into(), span, sort: None }], body)
+            }
+        };
+        Ok(hoisted
+            .into_iter()
+            .rfold(Formula::new(kind?, span), |body, hoisted| Formula::new(wrap(body, hoisted), span)))
+    }
+
+    /// Refuses, in a property over all traces, what makes sense only in one of them.
+    fn needs_trace(&self, span: Span) -> Lowered<()> {
+        let fault = Fault::new(
+            self.position.call.unwrap_or(span),
+            "this property is over all traces, so say which trace this is about",
+        );
+        if self.position.between_traces {
+            Err(fault.hint("write `F @ m`, `state(m, t) |= F` or `rate(F)`"))
+        } else {
+            Ok(())
+        }
+    }
+}

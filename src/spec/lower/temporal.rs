@@ -1,0 +1,202 @@
+//! Temporal operators, windows, and formulas read at another point or in another trace.
+
+use super::{Lowered, Lowerer, Position};
+use crate::spec::{Binder, Comparison, Expr, Formula, Kind, Mention, Moment, Relation, Role};
+use crate::syntax::{Fault, Span, ast};
+use crate::term::Number;
+use crate::time::{Bound, Window};
+
+/// The `[e,f,g,h]` of `->>`. Without `g` and `h`, cause and effect each last one step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Delay {
+    pub least: Number,
+    pub most: Option<Number>,
+    pub lengths: Option<(Number, Number)>,
+}
+
+impl Delay {
+    /// `always[0,g) cause => eventually[g+e,g+f] always[0,h) effect`.
+    pub fn implication(self, cause: Formula, effect: Formula, span: Span) -> Formula {
+        let lasting = |body: Formula, length: Option<Number>| match length.filter(|length| *length != Number::ZERO) {
+            None => body,
+            Some(length) => {
+                let (window, span) = (
+                    Window::ahead(Bound::at(Number::ZERO), Some(Bound { included: false, ..Bound::at(length) })),
+                    body.span,
+                );
+                Formula::new(Kind::Throughout(Some(window), body), span)
+            }
+        };
+        let after = |delay: Number| match self.lengths {
+            Some((held, _)) => Bound::at(held.plus(delay).unwrap_or(delay)),
+            None => Bound { steps: 1, ..Bound::at(delay) },
+        };
+        let (window, effect_span) = (Window::ahead(after(self.least), self.most.map(after)), effect.span);
+        let effect = Formula::new(Kind::Sometime(window, lasting(effect, self.lengths.map(|(_, h)| h))), effect_span);
+        Formula::new(Kind::Implies(lasting(cause, self.lengths.map(|(g, _)| g)), effect), span)
+    }
+}
+
+impl Lowerer<'_> {
+    /// Lowers something that is read at other points than the first.
+    pub(super) fn elsewhere<T>(&mut self, lower: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
+        self.at(Position { at_first: false, ..self.position }, lower)
+    }
+
+    fn operand(&mut self, body: &ast::Expr, looks_back: bool) -> Lowered<Formula> {
+        if looks_back { self.formula(body) } else { self.elsewhere(|this| this.formula(body)) }
+    }
+
+    pub(super) fn prefix(
+        &mut self,
+        word: &str,
+        window: Option<&ast::Window>,
+        body: &ast::Expr,
+        span: Span,
+    ) -> Lowered<Kind> {
+        self.needs_trace(span)?;
+        self.mention(Span { end: span.start + word.len() as u32, ..span }, Mention::Hides(word.into(), "a keyword"));
+        let window = window.map(|window| self.window(window)).transpose()?;
+        let body = self.operand(body, matches!(word, "once" | "historically" | "previous" | "becomes"))?;
+        let ahead = window.unwrap_or(Window::FUTURE);
+        Ok(match word {
+            "always" => Kind::Throughout(window, body),
+            "never" => Kind::Throughout(window, body.negated()),
+            "eventually" => Kind::Sometime(ahead, body),
+            "historically" => Kind::Throughout(Some(ahead.mirrored()), body),
+            "once" => Kind::Sometime(ahead.mirrored(), body),
+            "next" => Kind::Sometime(Window::NEXT, body),
+            "previous" => Kind::Sometime(Window::NEXT.mirrored(), body),
+            _ => {
+                let before = Formula::new(Kind::Sometime(Window::NEXT.mirrored(), body.clone()), span);
+                // One conjunction inside a disjunction, so that the two halves are not taken for two instances.
+                Kind::Or(vec![Formula::new(Kind::And(vec![body, before.negated()]), span)])
+            }
+        })
+    }
+
+    pub(super) fn until(
+        &mut self,
+        word: &str,
+        window: Option<&ast::Window>,
+        hold: &ast::Expr,
+        goal: &ast::Expr,
+        span: Span,
+    ) -> Lowered<Kind> {
+        self.needs_trace(span)?;
+        let (ahead, since) = (window.map_or(Ok(Window::FUTURE), |window| self.window(window))?, word == "since");
+        let (hold, goal) = (self.operand(hold, since)?, self.operand(goal, since)?);
+        Ok(Kind::Until(if since { ahead.mirrored() } else { ahead }, hold, goal))
+    }
+
+    pub(super) fn leads_to(
+        &mut self,
+        cause: &ast::Expr,
+        delay: Option<&ast::Window>,
+        effect: &ast::Expr,
+        span: Span,
+    ) -> Lowered<Kind> {
+        self.needs_trace(span)?;
+        let delay = self.delay(delay)?;
+        let (cause, effect) = (self.operand(cause, false)?, self.operand(effect, false)?);
+        Ok(Kind::Throughout(None, delay.implication(cause, effect, span)))
+    }
+
+    pub(super) fn delay(&mut self, written: Option<&ast::Window>) -> Lowered<Delay> {
+        let Some(written) = written else {
+            return Ok(Delay { least: Number::ZERO, most: Some(Number::ZERO), lengths: None });
+        };
+        let delay = match self.bounds(written)?[..] {
+            _ if !written.low_included || !written.high_included => None,
+            [Some(least), most] => Some(Delay { least, most, lengths: None }),
+            [Some(least), most, Some(g), Some(h)] => Some(Delay { least, most, lengths: Some((g, h)) }),
+            _ => None,
+        };
+        let hint = "the effect comes between e and f later; the cause lasts g, and the effect h. Only f may be `*`";
+        delay.ok_or_else(|| Fault::new(written.span, "a delay is `[e,f]` or `[e,f,g,h]`").hint(hint))
+    }
+
+    fn window(&mut self, written: &ast::Window) -> Lowered<Window> {
+        let [Some(low), high] = self.bounds(written)?[..] else {
+            return Err(Fault::new(written.span, "a window has two bounds, and only the second may be `*`"));
+        };
+        let high = high.map(|high| Bound { included: written.high_included, ..Bound::at(high) });
+        Ok(Window::ahead(Bound { included: written.low_included, ..Bound::at(low) }, high))
+    }
+
+    fn bounds(&mut self, written: &ast::Window) -> Lowered<Vec<Option<Number>>> {
+        let mut bounds = Vec::new();
+        for bound in &written.bounds {
+            bounds.push(bound.as_ref().map(|bound| self.bound(bound)).transpose()?);
+        }
+        match bounds[..] {
+            [Some(low), Some(high), ..] if low > high && !self.position.unapplied => {
+                Err(Fault::new(written.span, "this window ends before it starts")
+                    .hint("write the smaller bound first, also for the past"))
+            }
+            _ => Ok(bounds),
+        }
+    }
+
+    fn bound(&mut self, written: &ast::Expr) -> Lowered<Number> {
+        let value = self.value(written)?;
+        match value.expr.as_const().and_then(|term| term.as_number()) {
+            Some(number) if !number.is_negative() => Ok(number),
+            Some(_) => Err(Fault::new(written.span, "a bound cannot be negative")
+                .hint("`once`, `historically` and `since` look back")),
+            None if self.position.unapplied && value.bare.is_none() => Ok(Number::ZERO),
+            None => Err(Fault::new(written.span, "a bound must be a constant number").hint(
+                "declare it with `const`, or use a time variable: `exists u: time. u >= now & u <= now + N & F @ u`",
+            )),
+        }
+    }
+
+    /// `state(t) |= F` and `state(m, t) |= F`.
+    pub(super) fn in_state(
+        &mut self,
+        place: &[ast::Expr],
+        span: Span,
+        body: impl FnOnce(&mut Self) -> Lowered<Formula>,
+    ) -> Lowered<Kind> {
+        match place {
+            [when] => self.at_value(when, span, body),
+            [trace, when] => {
+                let trace = self.value(trace)?.expr;
+                self.in_trace(trace, |this| this.around(span, |this| this.at_value(when, span, body)))
+            }
+            _ => Err(Fault::new(span, "a state is `state(t)` or `state(m, t)`")),
+        }
+    }
+
+    fn in_trace(&mut self, trace: Expr, body: impl FnOnce(&mut Self) -> Lowered<Formula>) -> Lowered<Kind> {
+        self.uses.compares_traces = true;
+        Ok(Kind::In(trace, self.at(Position { between_traces: false, at_first: true, ..self.position }, body)?))
+    }
+
+    /// `F @ when`.
+    pub(super) fn at_value(
+        &mut self,
+        when: &ast::Expr,
+        span: Span,
+        body: impl FnOnce(&mut Self) -> Lowered<Formula>,
+    ) -> Lowered<Kind> {
+        let operand = self.value(when)?;
+        if let Some(span) = operand.bare {
+            return Err(Fault::new(span, "nothing binds this, so it is not a time")
+                .hint("bind it, as in `exists t: time. ...`"));
+        }
+        if matches!(operand.expr, Expr::Var(var) if var.role == Role::Trace) {
+            return self.in_trace(operand.expr, body);
+        }
+        self.needs_trace(span)?;
+        let body = if operand.expr == Expr::Stamp(Moment::Now) { body(self)? } else { self.elsewhere(body)? };
+        if let Expr::Stamp(moment) = operand.expr {
+            return Ok(Kind::At(moment, body));
+        }
+        let var = self.fresh(Role::Time);
+        let stamped = Kind::Relation(Relation::Compare(Comparison::Equal), Expr::Stamp(Moment::Var(var)), operand.expr);
+        let both =
+            Kind::And(vec![Formula::new(stamped, when.span), Formula::new(Kind::At(Moment::Var(var), body), span)]);
+        Ok(Kind::Exists(vec![Binder { var, name: "_".into(), span, sort: None }], Formula::new(both, span)))
+    }
+}

@@ -1,0 +1,301 @@
+//! Values: constants, terms, arithmetic and aggregates.
+
+use super::{Hoisted, Lowered, Lowerer, Operand, Position};
+use crate::spec::names::Meaning;
+use crate::spec::{
+    Binder, Comparison, Expr, Formula, Kind, Mention, Moment, Property, Relation, Role, Source, Total, Var,
+};
+use crate::syntax::ast::{self, Argument, Infix, Kind as Ast, Name};
+use crate::syntax::{Fault, Span};
+use crate::term::{Function, PAIR, Term};
+use std::sync::Arc;
+
+fn arithmetic(infix: Infix) -> Option<Function> {
+    match infix {
+        Infix::Plus => Some(Function::Plus),
+        Infix::Minus => Some(Function::Minus),
+        Infix::Times => Some(Function::Times),
+        Infix::Over => Some(Function::Over),
+        Infix::Modulo => Some(Function::Modulo),
+        _ => None,
+    }
+}
+
+fn equation(var: Var, value: Expr) -> Kind {
+    Kind::Relation(Relation::Compare(Comparison::Equal), Expr::Var(var), value)
+}
+
+impl Lowerer<'_> {
+    /// A value on a side of a comparison or in arithmetic, where `abs(X)` is a function.
+    pub(super) fn value(&mut self, written: &ast::Expr) -> Lowered<Operand> {
+        self.deeper(written.span, |this| this.value_kind(written))
+    }
+
+    /// A value as an argument of an atom or a term, where `abs(X)` is a term too.
+    pub(super) fn term(&mut self, written: &ast::Expr) -> Lowered<Operand> {
+        match &*written.kind {
+            Ast::Call(name, args) if !self.is_computed_argument(written) => {
+                self.deeper(written.span, |this| this.compound(name, args, written.span))
+            }
+            _ => self.value(written),
+        }
+    }
+
+    /// Whether a call that stands as an argument is worked out: a function with arithmetic in it, or a definition of a value.
+    pub(super) fn is_computed_argument(&self, written: &ast::Expr) -> bool {
+        match &*written.kind {
+            Ast::Call(name, args) => match self.meaning(name) {
+                Some(Meaning::Define(parameters, body)) => parameters.len() == args.len() && self.is_value(body),
+                _ if name.quoted => false,
+                _ if name.text == "if" => {
+                    args.len() == 3 && !matches!(*args[0].value.kind, Ast::Name(_) | Ast::Call(..))
+                }
+                _ => {
+                    Function::named(&name.text, args.len()).is_some()
+                        && args.iter().any(|arg| self.is_computed_argument(&arg.value))
+                }
+            },
+            Ast::Infix(infix, ..) => arithmetic(*infix).is_some(),
+            kind => matches!(kind, Ast::Aggregate(..)),
+        }
+    }
+
+    /// Whether the body of a definition is plainly a value, and not a formula.
+    pub(super) fn is_value<'e>(&'e self, mut body: &'e ast::Expr) -> bool {
+        // A definition may only name another; recursion is reported when it is expanded.
+        for _ in 0..=self.names.items.len() {
+            let (name, arity) = match &*body.kind {
+                Ast::Name(name) => (name, 0),
+                Ast::Call(name, args) => (name, args.len()),
+                Ast::Infix(infix, ..) => return arithmetic(*infix).is_some(),
+                kind => {
+                    return matches!(
+                        kind,
+                        Ast::Number(_) | Ast::Duration(_) | Ast::List(_) | Ast::Negative(_) | Ast::Aggregate(..)
+                    );
+                }
+            };
+            match self.meaning(name) {
+                Some(Meaning::Define(_, next)) => body = next,
+                Some(Meaning::Const(_)) => return true,
+                _ => {
+                    return !name.quoted
+                        && (Function::named(&name.text, arity).is_some() || matches!(&*name.text, "if" | "rate"));
+                }
+            }
+        }
+        false
+    }
+
+    /// A value as an argument of a definition.
+    pub(super) fn argument(&mut self, written: &ast::Expr) -> Lowered<Operand> {
+        if written.word() == Some("_") {
+            return Ok(Expr::Var(self.some_value(|_| None)).into());
+        }
+        let operand = self.value(written)?;
+        Ok(Operand { expr: self.pinned(operand.expr), ..operand })
+    }
+
+    /// The same value, with `now` replaced by a variable for the point that is current here.
+    pub(super) fn pinned(&mut self, expr: Expr) -> Expr {
+        if !expr.reads_now() {
+            return expr;
+        }
+        let here = self.fresh(Role::Time);
+        self.hoisted.push(Hoisted::With(here, Source::Now));
+        let pin = &mut |leaf: &Expr| if leaf.reads_now() { Expr::Stamp(Moment::Var(here)) } else { leaf.clone() };
+        expr.map_leaves(pin)
+    }
+
+    pub(super) fn number(&mut self, written: &ast::Expr) -> Lowered<Expr> {
+        let operand = self.value(written)?;
+        self.refuse_bare(&operand, None).map(|()| operand.expr)
+    }
+
+    pub(crate) fn constant(&mut self, written: &ast::Expr) -> Lowered<Term> {
+        let hoisted = self.hoisted.len();
+        let value = self.term(written).map(|operand| operand.expr);
+        self.hoisted.truncate(hoisted);
+        match value? {
+            Expr::Const(term) => Ok(term),
+            _ => Err(Fault::new(written.span, "a constant is needed here")),
+        }
+    }
+
+    fn value_kind(&mut self, written: &ast::Expr) -> Lowered<Operand> {
+        let span = written.span;
+        let expr = match &*written.kind {
+            Ast::Name(name) => return self.named_value(name, false),
+            Ast::Call(name, args) => return self.called_value(name, args, span),
+            Ast::Number(number) => Expr::Const(Term::Number(*number)),
+            Ast::Duration(seconds) => {
+                self.mention(span, Mention::Unit);
+                Expr::Const(Term::Number(*seconds))
+            }
+            Ast::List(items) => Expr::list(items.iter().map(|item| Ok(self.term(item)?.expr)).collect::<Lowered<_>>()?),
+            Ast::Negative(inner) => Expr::apply(Function::Negative, vec![self.number(inner)?]),
+            Ast::Infix(infix, a, b) => match arithmetic(*infix) {
+                Some(function) => Expr::apply(function, vec![self.number(a)?, self.number(b)?]),
+                None => return Err(not_a_value(span)),
+            },
+            Ast::Aggregate(name, value, binders, body) => self.aggregate(name, value.as_ref(), binders, body)?,
+            _ => return Err(not_a_value(span)),
+        };
+        Ok(expr.into())
+    }
+
+    pub(super) fn named_value(&mut self, name: &Name, declaring: bool) -> Lowered<Operand> {
+        if let Some(operand) = self.variable(name).cloned() {
+            operand.expr.each_var(&mut |var| self.lowest_slot = self.lowest_slot.min(var.slot));
+            self.grow(operand.expr.size(), 0, name.span)?;
+            return Ok(operand);
+        }
+        let moment = match (name.text.as_str(), self.meaning(name)) {
+            _ if name.quoted && !declaring => return Ok(Expr::Const(Term::text(&name.text)).into()),
+            ("true" | "false", _) => return Ok(Expr::Const(Term::Bool(name.text == "true")).into()),
+            ("now", _) => Moment::Now,
+            ("first", _) => Moment::First,
+            ("last", _) => Moment::Last,
+            ("_", _) => return Err(Fault::new(name.span, "`_` matches anything, so it has no value of its own")),
+            (text, Some(Meaning::Const(body))) => {
+                let declared = self.names.items[text].0;
+                let value = self.expand(declared, name.span, Vec::new(), |this| this.value(body))?;
+                return value.expr.as_const().map(|_| value.clone()).ok_or_else(|| {
+                    Fault::new(body.span, "a constant is needed here")
+                        .hint("use `define` for a value that depends on the trace")
+                });
+            }
+            (_, Some(Meaning::Define([], body))) if self.is_value(body) => return self.call(name, &[], Self::value),
+            _ => return self.bare_name(name),
+        };
+        self.needs_trace(name.span)?;
+        Ok(Expr::Stamp(moment).into())
+    }
+
+    fn bare_name(&mut self, name: &Name) -> Lowered<Operand> {
+        let mut letters = name.text.chars();
+        let like_variable = letters.next().is_some_and(char::is_uppercase) && letters.all(|c| c.is_ascii_digit());
+        if like_variable && !self.names.declared.contains(&name.text) {
+            let hint = format!(
+                "bind it, as in `forall {0}. ...`; write `_` for any value; or quote it, '{0}', to mean that name",
+                name.text
+            );
+            return Err(Fault::new(name.span, format!("nothing binds `{}`", name.text)).hint(hint));
+        }
+        self.mention(name.span, Mention::Constant(name.text.clone()));
+        Ok(Operand { expr: Expr::Const(Term::text(&name.text)), bare: Some(name.span) })
+    }
+
+    fn called_value(&mut self, name: &Name, args: &[Argument], span: Span) -> Lowered<Operand> {
+        if matches!(self.meaning(name), Some(Meaning::Define(..))) {
+            return self.call(name, args, Self::value);
+        }
+        let built_in = !name.quoted && args.iter().all(|arg| arg.field.is_none());
+        let expr = match (name.text.as_str(), args, Function::named(&name.text, args.len())) {
+            ("rate", [body], _) if built_in => self.rate(&body.value)?,
+            ("if", [condition, yes, no], _) if built_in => {
+                self.choice(&condition.value, [&yes.value, &no.value], span)?
+            }
+            (_, _, Some(function)) if built_in => {
+                Expr::apply(function, args.iter().map(|arg| self.number(&arg.value)).collect::<Lowered<_>>()?)
+            }
+            _ => return self.compound(name, args, span),
+        };
+        Ok(expr.into())
+    }
+
+    fn compound(&mut self, name: &Name, written: &[Argument], span: Span) -> Lowered<Operand> {
+        let mut args = Vec::new();
+        for arg in written {
+            let value = self.term(&arg.value)?.expr;
+            args.push(match &arg.field {
+                Some(field) => Expr::compound(PAIR, vec![Expr::Const(Term::text(&field.text)), value]),
+                None => value,
+            });
+        }
+        Ok(Operand { expr: Expr::compound(&name.text, args), bare: (!name.quoted).then_some(span) })
+    }
+
+    fn computed(&mut self, source: Source) -> Expr {
+        let var = self.fresh(Role::Computed);
+        self.hoisted.push(Hoisted::With(var, source));
+        Expr::Var(var)
+    }
+
+    fn aggregate(
+        &mut self,
+        name: &Name,
+        value: Option<&ast::Expr>,
+        binders: &[ast::Binder],
+        body: &ast::Expr,
+    ) -> Lowered<Expr> {
+        let total = match (name.text.as_str(), value) {
+            ("count", None) => Total::Count,
+            ("count", Some(value)) => {
+                return Err(Fault::new(value.span, "`count` takes only variables: `count(X, Y where F)`"));
+            }
+            (word, None) => {
+                return Err(Fault::new(name.span, format!("`{word}` needs a value: `{word}(E for X, Y where F)`")));
+            }
+            ("sum", _) => Total::Sum,
+            ("min", _) => Total::Min,
+            ("max", _) => Total::Max,
+            _ => Total::Avg,
+        };
+        let source = self.bind(binders, |this, binders| {
+            let mut body = this.formula(body)?;
+            let Some(written) = value else { return Ok(Source::Aggregate { total, binders, value: None, body }) };
+            let value = this.fresh(Role::Data);
+            let given = this.around(written.span, |this| Ok(equation(value, this.number(written)?)))?;
+            body = Formula::new(Kind::And(vec![body, given]), written.span);
+            Ok(Source::Aggregate { total, binders, value: Some(value), body })
+        })?;
+        Ok(self.computed(source))
+    }
+
+    /// `if(F, a, b)`: the greatest of the one value that applies.
+    fn choice(&mut self, condition: &ast::Expr, branches: [&ast::Expr; 2], span: Span) -> Lowered<Expr> {
+        let (condition, value, mut cases) = (self.formula(condition)?, self.fresh(Role::Data), Vec::new());
+        for (condition, branch) in [condition.clone(), condition.negated()].into_iter().zip(branches) {
+            let given = self.around(branch.span, |this| Ok(equation(value, this.value(branch)?.expr)))?;
+            cases.push(Formula::new(Kind::And(vec![condition, given]), span));
+        }
+        let body = Formula::new(Kind::Or(cases), span);
+        Ok(self.computed(Source::Aggregate { total: Total::Max, binders: Vec::new(), value: Some(value), body }))
+    }
+
+    /// The rate of a closed formula is tallied trace by trace, so no trace need be kept for it.
+    fn rate(&mut self, written: &ast::Expr) -> Lowered<Expr> {
+        let (span, first_own_slot, outer_lowest) =
+            (written.span, self.slots, std::mem::replace(&mut self.lowest_slot, u32::MAX));
+        let inside = Position { global: false, between_traces: false, at_first: true, ..self.position };
+        let (formula, uses) = self.apart(inside, |this| this.formula(written))?;
+        let closed = self.lowest_slot >= first_own_slot;
+        self.lowest_slot = self.lowest_slot.min(outer_lowest);
+        if uses.compares_traces || !uses.rates.is_empty() {
+            return Err(Fault::new(span, "`rate` takes a property of one trace"));
+        }
+        self.inherit(&uses, span)?;
+        let property = Arc::new(Property::new(self.sources.text(span), None, span, formula, uses));
+        if closed {
+            self.uses.rates.push(self.rated.len());
+            self.rated.push(property);
+            return Ok(self.computed(Source::Rate(self.rated.len() - 1)));
+        }
+        let (some, any) = (self.trace_binder(span), self.trace_binder(span));
+        let holds = Kind::In(Expr::Var(some.var), Formula::new(Kind::Verdict(property), span));
+        let mut count = |binder: Binder, kind: Kind| {
+            self.computed(Source::Aggregate {
+                total: Total::Count,
+                binders: vec![binder],
+                value: None,
+                body: Formula::new(kind, span),
+            })
+        };
+        Ok(Expr::apply(Function::Over, vec![count(some, holds), count(any, Kind::Bool(true))]))
+    }
+}
+
+fn not_a_value(span: Span) -> Fault {
+    Fault::new(span, "this is a formula, and a value is needed here").hint("`if(F, 1, 0)` makes a number of a formula")
+}

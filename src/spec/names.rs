@@ -1,0 +1,90 @@
+//! What each name declared in a spec stands for.
+
+use crate::syntax::ast::{Expr, Kind, Name, Sort, Statement};
+use crate::syntax::{Fault, Sources};
+use indexmap::IndexMap;
+use std::collections::HashSet;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Meaning<'a> {
+    Const(&'a Expr),
+    Define(&'a [Name], &'a Expr),
+    Property(Option<&'a str>, &'a Expr),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Names<'a> {
+    /// Constants, definitions and properties share one namespace.
+    pub items: IndexMap<&'a str, (&'a Name, Meaning<'a>)>,
+    pub sorts: IndexMap<&'a str, (&'a Name, &'a Sort)>,
+    /// Names that are listed in a sort, or declared to be absent: no slip, whatever the traces have.
+    pub declared: HashSet<String>,
+}
+
+/// Sorts that need no declaration.
+pub(crate) const BUILT_IN_SORTS: &[&str] = &["time", "trace"];
+
+impl<'a> Names<'a> {
+    pub fn collect(statements: &'a [Statement], sources: &Sources, faults: &mut Vec<Fault>) -> Names<'a> {
+        let mut names = Names::default();
+        for statement in statements {
+            let (name, earlier) = match statement {
+                Statement::Const(name, value) => (name, names.add(name, Meaning::Const(value))),
+                Statement::Define(name, parameters, body) => (name, names.add(name, Meaning::Define(parameters, body))),
+                Statement::Property { name, description, formula } => {
+                    (name, names.add(name, Meaning::Property(description.as_deref(), formula)))
+                }
+                Statement::Sort(name, sort) => {
+                    if matches!(name.text.as_str(), "time" | "trace") {
+                        faults.push(
+                            Fault::new(name.span, format!("`{}` is a built-in sort", name.text))
+                                .hint("choose another name"),
+                        );
+                    }
+                    names.declare_members(sort);
+                    (name, names.sorts.insert(&name.text, (name, sort)).map(|(earlier, _)| earlier))
+                }
+                Statement::Absent(absent) => {
+                    names.declared.extend(absent.iter().map(|name| name.text.clone()));
+                    continue;
+                }
+                _ => continue,
+            };
+            faults.extend(earlier.map(|earlier| {
+                let fault = Fault::new(name.span, format!("`{}` is declared twice", name.text));
+                fault.hint(format!("the first is at {}", sources.place(earlier.span)))
+            }));
+        }
+        names
+    }
+
+    /// Returns the earlier declaration, if there is one.
+    fn add(&mut self, name: &'a Name, meaning: Meaning<'a>) -> Option<&'a Name> {
+        let (Meaning::Const(body) | Meaning::Define(_, body) | Meaning::Property(_, body)) = meaning;
+        self.declare_inline_sorts(body);
+        let (first, _) = *self.items.entry(&name.text).or_insert((name, meaning));
+        (first.span != name.span).then_some(first)
+    }
+
+    fn declare_inline_sorts(&mut self, expr: &Expr) {
+        if let Kind::Forall(binders, _) | Kind::Exists(binders, _) | Kind::Aggregate(_, _, binders, _) = &*expr.kind {
+            binders.iter().flat_map(|binder| &binder.sort).for_each(|sort| self.declare_members(sort));
+        }
+        expr.kind.children().into_iter().for_each(|child| self.declare_inline_sorts(child));
+    }
+
+    fn declare_members(&mut self, sort: &Sort) {
+        let mut todo: Vec<&Expr> =
+            if let Sort::Members(members) = sort { members.iter().collect() } else { Vec::new() };
+        while let Some(member) = todo.pop() {
+            if let Kind::Name(name) = &*member.kind {
+                self.declared.insert(name.text.clone());
+            }
+            todo.extend(member.kind.children());
+        }
+    }
+
+    pub fn properties(&self) -> impl Iterator<Item = &'a Name> + '_ {
+        self.items.values().filter(|(_, meaning)| matches!(meaning, Meaning::Property(..))).map(|(name, _)| *name)
+    }
+}

@@ -1,0 +1,131 @@
+//! Walking and rewriting the expressions and patterns of the core language.
+
+use super::{Arguments, Atom, Expr, Moment, Pattern, Var};
+use crate::term::{Function, Term};
+
+impl Expr {
+    /// A call, already worked out if its arguments are constants and it has a value.
+    pub fn apply(function: Function, args: Vec<Expr>) -> Expr {
+        let numbers: Option<Vec<_>> = args.iter().map(|arg| arg.as_const()?.as_number()).collect();
+        let folded = numbers.and_then(|numbers| function.apply(&numbers));
+        folded.map_or(Expr::Apply(function, args), |number| Expr::Const(Term::Number(number)))
+    }
+
+    pub fn compound(name: &str, args: Vec<Expr>) -> Expr {
+        match args.iter().map(|arg| arg.as_const().cloned()).collect::<Option<Vec<Term>>>() {
+            _ if args.is_empty() => Expr::Const(Term::text(name)),
+            Some(args) => Expr::Const(Term::Compound(name.into(), args)),
+            None => Expr::Compound(name.into(), args),
+        }
+    }
+
+    pub fn list(items: Vec<Expr>) -> Expr {
+        let constants: Option<Vec<Term>> = items.iter().map(|item| item.as_const().cloned()).collect();
+        constants.map_or(Expr::List(items), |items| Expr::Const(Term::List(items)))
+    }
+
+    pub fn as_const(&self) -> Option<&Term> {
+        if let Expr::Const(term) = self { Some(term) } else { None }
+    }
+
+    pub fn parts(&self) -> &[Expr] {
+        match self {
+            Expr::Compound(_, parts) | Expr::List(parts) | Expr::Apply(_, parts) => parts,
+            _ => &[],
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.as_const().map_or(1, Term::size) + self.parts().iter().map(Expr::size).sum::<usize>()
+    }
+
+    pub fn each_var(&self, visit: &mut impl FnMut(Var)) {
+        match self {
+            Expr::Var(var) | Expr::Stamp(Moment::Var(var)) => visit(*var),
+            _ => self.parts().iter().for_each(|part| part.each_var(visit)),
+        }
+    }
+
+    pub fn reads_now(&self) -> bool {
+        *self == Expr::Stamp(Moment::Now) || self.parts().iter().any(Expr::reads_now)
+    }
+
+    /// With each variable, constant and stamp replaced.
+    pub fn map_leaves(&self, change: &mut impl FnMut(&Expr) -> Expr) -> Expr {
+        let mut all = |parts: &[Expr]| parts.iter().map(|part| part.map_leaves(change)).collect();
+        match self {
+            Expr::Compound(name, args) => Expr::compound(name, all(args)),
+            Expr::List(items) => Expr::list(all(items)),
+            Expr::Apply(function, args) => Expr::apply(*function, all(args)),
+            leaf => change(leaf),
+        }
+    }
+
+    /// The pattern that matches just this, if nothing in it is computed.
+    pub fn to_pattern(&self) -> Option<Pattern> {
+        self.to_pattern_with(&mut |_| None)
+    }
+
+    /// `computed` gives the pattern for each part that is not made of variables and constants alone.
+    pub fn to_pattern_with(&self, computed: &mut impl FnMut(&Expr) -> Option<Pattern>) -> Option<Pattern> {
+        let mut all = |parts: &[Expr]| parts.iter().map(|part| part.to_pattern_with(computed)).collect::<Option<_>>();
+        match self {
+            Expr::Const(term) => Some(Pattern::Const(term.clone())),
+            Expr::Var(var) => Some(Pattern::Var(*var)),
+            Expr::Compound(name, args) => Some(Pattern::Compound(name.clone(), Arguments::Positional(all(args)?))),
+            Expr::List(items) => Some(Pattern::List(all(items)?)),
+            Expr::Stamp(_) | Expr::Apply(..) => computed(self),
+        }
+    }
+}
+
+impl Arguments {
+    pub fn patterns(&self) -> Vec<&Pattern> {
+        match self {
+            Arguments::Positional(patterns) => patterns.iter().collect(),
+            Arguments::Named(fields) => fields.iter().map(|(_, pattern)| pattern).collect(),
+        }
+    }
+
+    fn map_vars(&self, change: &mut impl FnMut(Var) -> Pattern) -> Arguments {
+        match self {
+            Arguments::Positional(args) => Arguments::Positional(args.iter().map(|arg| arg.map_vars(change)).collect()),
+            Arguments::Named(fields) => {
+                Arguments::Named(fields.iter().map(|(name, value)| (name.clone(), value.map_vars(change))).collect())
+            }
+        }
+    }
+}
+
+impl Pattern {
+    pub fn each_var(&self, visit: &mut impl FnMut(Var)) {
+        match self {
+            Pattern::Var(var) => visit(*var),
+            Pattern::List(items) => items.iter().for_each(|item| item.each_var(visit)),
+            Pattern::Compound(_, args) => args.patterns().iter().for_each(|arg| arg.each_var(visit)),
+            Pattern::Any | Pattern::Const(_) | Pattern::Test(..) => {}
+        }
+    }
+
+    pub fn map_vars(&self, change: &mut impl FnMut(Var) -> Pattern) -> Pattern {
+        match self {
+            Pattern::Var(var) => change(*var),
+            Pattern::List(items) => Pattern::List(items.iter().map(|item| item.map_vars(change)).collect()),
+            Pattern::Compound(name, args) => Pattern::Compound(name.clone(), args.map_vars(change)),
+            plain => plain.clone(),
+        }
+    }
+}
+
+impl Atom {
+    /// Each occurrence of a variable, from left to right.
+    pub fn vars(&self) -> Vec<Var> {
+        let mut vars = Vec::new();
+        self.args.patterns().iter().for_each(|arg| arg.each_var(&mut |var| vars.push(var)));
+        vars
+    }
+
+    pub fn map_vars(&self, mut change: impl FnMut(Var) -> Pattern) -> Atom {
+        Atom { name: self.name.clone(), args: self.args.map_vars(&mut change), truth: self.truth }
+    }
+}

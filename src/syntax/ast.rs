@@ -1,0 +1,159 @@
+//! What the user wrote. Formulas and values share one tree, since only the spec can tell them apart.
+
+use super::{Fault, Span};
+use crate::term::{MAX_DEPTH, Number};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Name {
+    pub text: String,
+    pub quoted: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Comparison {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Infix {
+    Plus,
+    Minus,
+    Times,
+    Over,
+    Modulo,
+    Compare(Comparison),
+    In,
+    At,
+    Implies,
+    Iff,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub kind: Box<Kind>,
+    pub span: Span,
+    depth: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Name(Name),
+    Number(Number),
+    /// A number of seconds that was written with a unit.
+    Duration(Number),
+    Call(Name, Vec<Argument>),
+    List(Vec<Expr>),
+    Negative(Expr),
+    Infix(Infix, Expr, Expr),
+    And(Vec<Expr>),
+    Or(Vec<Expr>),
+    Not(Expr),
+    KnownFalse(Expr),
+    /// `always`, `once`, `next` and the like.
+    Prefix(&'static str, Option<Window>, Expr),
+    /// `until` or `since`.
+    Until(&'static str, Option<Window>, Expr, Expr),
+    LeadsTo(Expr, Option<Window>, Expr),
+    /// `state(...) |= F`.
+    State(Vec<Expr>, Expr),
+    Forall(Vec<Binder>, Expr),
+    Exists(Vec<Binder>, Expr),
+    Aggregate(Name, Option<Expr>, Vec<Binder>, Expr),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Argument {
+    pub field: Option<Name>,
+    pub value: Expr,
+}
+
+/// A bound of `None` is `*`.
+#[derive(Clone, Debug)]
+pub(crate) struct Window {
+    pub bounds: Vec<Option<Expr>>,
+    pub low_included: bool,
+    pub high_included: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Binder {
+    pub name: Name,
+    pub sort: Option<Sort>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Sort {
+    Named(Expr),
+    Range(Expr, Expr),
+    Members(Vec<Expr>),
+    Where(Name, Expr),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Statement {
+    Import(Name),
+    Const(Name, Expr),
+    Sort(Name, Sort),
+    Define(Name, Vec<Name>, Expr),
+    Property { name: Name, description: Option<String>, formula: Expr },
+    Interlevel { parent: Name, children: Vec<Name> },
+    Absent(Vec<Name>),
+}
+
+impl Expr {
+    /// Refuses a tree so deep that walking it could overflow the stack.
+    pub fn new(kind: Kind, span: Span) -> Result<Expr, Fault> {
+        let depth = 1 + kind.children().iter().map(|child| child.depth).max().unwrap_or(0);
+        if depth > MAX_DEPTH {
+            return Err(Fault::new(span, format!("this is nested more than {MAX_DEPTH} deep")));
+        }
+        Ok(Expr { kind: Box::new(kind), span, depth })
+    }
+
+    /// The name, if this is an unquoted one.
+    pub fn word(&self) -> Option<&str> {
+        if let Kind::Name(Name { text, quoted: false, .. }) = &*self.kind { Some(text) } else { None }
+    }
+}
+
+impl Sort {
+    fn children(&self) -> Vec<&Expr> {
+        match self {
+            Sort::Named(expr) | Sort::Where(_, expr) => vec![expr],
+            Sort::Range(low, high) => vec![low, high],
+            Sort::Members(members) => members.iter().collect(),
+        }
+    }
+}
+
+impl Kind {
+    pub fn children(&self) -> Vec<&Expr> {
+        fn bounds(window: &Option<Window>) -> impl Iterator<Item = &Expr> {
+            window.iter().flat_map(|window| window.bounds.iter().flatten())
+        }
+        fn sorts(binders: &[Binder]) -> impl Iterator<Item = &Expr> {
+            binders.iter().flat_map(|binder| &binder.sort).flat_map(Sort::children)
+        }
+        match self {
+            Kind::Name(_) | Kind::Number(_) | Kind::Duration(_) => Vec::new(),
+            Kind::Call(_, args) => args.iter().map(|arg| &arg.value).collect(),
+            Kind::List(items) | Kind::And(items) | Kind::Or(items) => items.iter().collect(),
+            Kind::Negative(inner) | Kind::Not(inner) | Kind::KnownFalse(inner) => vec![inner],
+            Kind::Infix(_, left, right) => vec![left, right],
+            Kind::Prefix(_, window, body) => bounds(window).chain([body]).collect(),
+            Kind::Until(_, window, left, right) | Kind::LeadsTo(left, window, right) => {
+                bounds(window).chain([left, right]).collect()
+            }
+            Kind::State(args, body) => args.iter().chain([body]).collect(),
+            Kind::Forall(binders, body) | Kind::Exists(binders, body) => sorts(binders).chain([body]).collect(),
+            Kind::Aggregate(_, value, binders, body) => sorts(binders).chain(value).chain([body]).collect(),
+        }
+    }
+}

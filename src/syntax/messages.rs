@@ -1,0 +1,92 @@
+//! Words for syntax errors.
+
+use super::classify::STATEMENTS;
+use super::token::{Spanned, Token};
+use super::{Fault, Span};
+use crate::error::nearest;
+use lalrpop_util::ParseError;
+
+pub(super) fn explain(error: ParseError<usize, Token, Fault>, file: u32, text: &str, tokens: &[Spanned]) -> Fault {
+    match error {
+        ParseError::User { error } => error,
+        ParseError::InvalidToken { location } => Fault::new(Span::new(file, location, location), "this cannot be read"),
+        ParseError::UnrecognizedEof { expected, .. } => unfinished(file, tokens, &expected),
+        ParseError::ExtraToken { token } => unexpected(file, text, tokens, &token, &[]),
+        ParseError::UnrecognizedToken { token, expected } => unexpected(file, text, tokens, &token, &expected),
+    }
+}
+
+fn unfinished(file: u32, tokens: &[Spanned], expected: &[String]) -> Fault {
+    let mut open = Vec::new();
+    for (start, token, end) in tokens {
+        match token {
+            Token::Open | Token::OpenList | Token::OpenSet | Token::OpenWindow(_) => open.push((*start, *end)),
+            Token::Close | Token::CloseList | Token::CloseSet => drop(open.pop()),
+            _ => {}
+        }
+    }
+    if let Some((start, end)) = open.pop() {
+        return Fault::new(Span::new(file, start, end), "this bracket is never closed")
+            .hint("close it before the next statement");
+    }
+    let (start, end) = tokens.last().map_or((0, 0), |(start, _, end)| (*start, *end));
+    Fault::new(Span::new(file, start, end), "the statement ends too soon")
+        .hint(format!("expected {}", wanted(expected)))
+}
+
+fn unexpected(file: u32, text: &str, tokens: &[Spanned], found: &Spanned, expected: &[String]) -> Fault {
+    let (span, written) = (Span::new(file, found.0, found.2), text.get(found.0..found.2).unwrap_or_default());
+    let previous = tokens.iter().take_while(|token| token.0 < found.0).last().map(|(_, token, _)| token);
+    let fault = Fault::new(span, format!("`{}` is not expected here", written.chars().take(40).collect::<String>()));
+    let hint = match (&found.1, written) {
+        (Token::PlainArrow, _) => {
+            let hint = "write `=>` for \"implies, at the same time\", or `->>` for \"leads to, a step later\"";
+            return Fault::new(span, "`->` could mean two things").hint(hint);
+        }
+        (Token::Stray, _) if written.starts_with(['"', '\'']) => {
+            return Fault::new(span, "this quote is not closed on its line")
+                .hint("write a line break in a text as `\\n`");
+        }
+        (_, "“" | "”" | "‘" | "’") => "use straight quotes, \" or '".into(),
+        (_, ";") => "statements need no terminator".into(),
+        (Token::Equal, _) if previous == Some(&Token::Equal) => "equality is a single `=`".into(),
+        (Token::And, _) if previous == Some(&Token::And) => "\"and\" is a single `&`".into(),
+        (Token::Or, _) if previous == Some(&Token::Or) => "\"or\" is a single `|`".into(),
+        (_, "and" | "or" | "implies") => "the connectives are `&`, `|`, `=>` and `!`".into(),
+        (Token::LeadsTo, _) if !expected.iter().any(|word| word.contains("name")) => {
+            "`->>` does not chain; use brackets".into()
+        }
+        _ if previous == Some(&Token::Name("not".into())) => "\"not\" is written `!`".into(),
+        _ if previous.is_none()
+            || matches!(found.1, Token::Name(_)) && nearest(written, STATEMENTS.iter().copied()).is_some() =>
+        {
+            let all = || format!("a statement starts with one of: {}", STATEMENTS.join(", "));
+            nearest(written, STATEMENTS.iter().copied()).map_or_else(all, |near| format!("did you mean `{near}`?"))
+        }
+        _ => format!("expected {}", wanted(expected)),
+    };
+    fault.hint(hint)
+}
+
+/// The parser's list of tokens, in words.
+fn wanted(expected: &[String]) -> String {
+    let tokens: Vec<&str> = expected.iter().map(|token| token.trim_matches('"')).collect();
+    let mut words: Vec<String> = Vec::new();
+    if tokens.contains(&"number") && tokens.contains(&"name") {
+        return if tokens.contains(&"always") { "a formula" } else { "a value" }.into();
+    }
+    let has_operators = tokens.contains(&"&") && tokens.contains(&"|") || tokens.contains(&"+");
+    for token in tokens {
+        match token {
+            "name" | "number" => words.push(format!("a {token}")),
+            "text" => words.push("a quoted text".into()),
+            ")" | "]" | "}" | "," | "." | ":" | "where" => words.push(format!("`{token}`")),
+            _ if !has_operators => words.push(format!("`{token}`")),
+            _ => {}
+        }
+    }
+    if has_operators {
+        words.push("an operator".into());
+    }
+    if words.is_empty() { "the next statement".into() } else { words.join(" or ") }
+}

@@ -1,0 +1,27 @@
+//! From the text of a `.ttl` file to a tree with spans.
+
+pub(crate) mod ast;
+mod classify;
+mod messages;
+mod source;
+mod token;
+
+pub(crate) use source::{Fault, Sources, Span};
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused_imports, unreachable_pub)]
+    grammar,
+    "/property.rs"
+);
+
+/// The statements that could be read, and a fault for each that could not.
+pub(crate) fn parse(file: u32, text: &str) -> (Vec<ast::Statement>, Vec<Fault>) {
+    let (mut statements, mut faults) = (Vec::new(), Vec::new());
+    for tokens in classify::statements(text, &token::tokens(text)) {
+        match grammar::StatementParser::new().parse(file, tokens.iter().cloned()) {
+            Ok(statement) => statements.push(statement),
+            Err(error) => faults.push(messages::explain(error, file, text, &tokens)),
+        }
+    }
+    (statements, faults)
+}

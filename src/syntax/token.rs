@@ -1,0 +1,131 @@
+//! The tokens of `.ttl` files.
+
+use crate::term::{Number, unescape};
+use logos::Logos;
+
+/// Those without a pattern are words that [`classify`](super::classify) finds to be keywords where they stand.
+#[derive(Logos, Clone, Debug, PartialEq)]
+#[logos(skip r"[\s\u{feff}]+")]
+#[logos(skip(r"#[^\n\r]*", allow_greedy = true))]
+pub(crate) enum Token {
+    #[regex(r"[\p{Alphabetic}_][\p{Alphabetic}\p{N}_]*", |lexer| lexer.slice().to_owned())]
+    Name(String),
+    #[regex(r#""([^"\\\n]|\\.)*""#, quoted)]
+    #[regex(r"'([^'\\\n]|\\.)*'", quoted)]
+    Quoted(String),
+    #[regex(r"[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?", |lexer| Number::parse(lexer.slice()))]
+    Number(Number),
+    /// In seconds.
+    #[regex(r"[0-9]+(\.[0-9]+)?(ms|s|m|min|h|d|w)", duration)]
+    Duration(Number),
+    #[token("(")]
+    Open,
+    #[token(")")]
+    Close,
+    #[token("[")]
+    OpenList,
+    #[token("]")]
+    CloseList,
+    #[token("{")]
+    OpenSet,
+    #[token("}")]
+    CloseSet,
+    #[token(",")]
+    Comma,
+    #[token(":")]
+    Colon,
+    #[token(".")]
+    Dot,
+    #[token("..")]
+    Dots,
+    #[token("@")]
+    At,
+    #[token("+")]
+    Plus,
+    #[token("-")]
+    Minus,
+    #[token("*")]
+    Star,
+    #[token("/")]
+    Slash,
+    #[token("=")]
+    Equal,
+    #[token("!=")]
+    #[token("≠")]
+    Unequal,
+    #[token("<")]
+    Less,
+    #[token("<=")]
+    #[token("≤")]
+    AtMost,
+    #[token(">")]
+    Greater,
+    #[token(">=")]
+    #[token("≥")]
+    AtLeast,
+    #[token("!")]
+    #[token("¬")]
+    Not,
+    #[token("~")]
+    KnownFalse,
+    #[token("&")]
+    #[token("∧")]
+    And,
+    #[token("|")]
+    #[token("∨")]
+    Or,
+    #[token("=>")]
+    #[token("⇒")]
+    Implies,
+    #[token("⇐")]
+    FollowsFrom,
+    #[token("<=>")]
+    #[token("⇔")]
+    Iff,
+    #[token("|=")]
+    #[token("⊨")]
+    Satisfies,
+    #[token("->>")]
+    #[token("→")]
+    #[token("↠")]
+    LeadsTo,
+    #[token("->")]
+    PlainArrow,
+    #[token("∀")]
+    Forall,
+    #[token("∃")]
+    Exists,
+    /// A keyword, or the word that starts a statement.
+    Word(&'static str),
+    /// The name of an aggregate.
+    Aggregate(String),
+    /// `[` or `(` where it starts a window; true for `[`.
+    OpenWindow(bool),
+    /// Text that is no token.
+    Stray,
+}
+
+fn quoted(lexer: &logos::Lexer<'_, Token>) -> String {
+    let text = lexer.slice();
+    unescape(&text[1..text.len() - 1]).into_owned()
+}
+
+fn duration(lexer: &logos::Lexer<'_, Token>) -> Option<Number> {
+    let (amount, unit) = lexer.slice().split_at(lexer.slice().find(char::is_alphabetic)?);
+    let milliseconds = match unit {
+        "ms" => 1,
+        "s" => 1000,
+        "m" | "min" => 60_000,
+        "h" => 3_600_000,
+        "d" => 86_400_000,
+        _ => 604_800_000,
+    };
+    Number::parse(amount)?.times(Number::decimal(milliseconds, 3))
+}
+
+/// A token between two byte offsets, as the parser takes it.
+pub(crate) type Spanned = (usize, Token, usize);
+
+pub(super) fn tokens(text: &str) -> Vec<Spanned> {
+    Token::lexer(text).spanned().map(|(token, span)| (span.start, token.unwrap_or(Token::Stray), span.end)).collect()
+}

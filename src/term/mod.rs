@@ -1,0 +1,17 @@
+//! Numbers, owned terms, and the packed values that traces and the engine work on.
+
+mod function;
+mod number;
+mod owned;
+mod table;
+mod value;
+
+pub(crate) use function::Function;
+pub(crate) use number::Number;
+pub(crate) use owned::Term;
+pub(crate) use owned::{PAIR, RECORD, quoted_if_needed, unescape};
+pub(crate) use table::{Terms, View};
+pub(crate) use value::Value;
+
+/// How deeply terms, formulas and documents may nest. Recursion over them relies on this bound.
+pub(crate) const MAX_DEPTH: usize = 128;

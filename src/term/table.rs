@@ -1,0 +1,274 @@
+//! The table that gives every text and compound one index.
+
+use super::{Number, Term, Value};
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use std::cmp::Ordering;
+use std::hash::BuildHasher;
+use std::sync::{Arc, LazyLock};
+
+/// One seed for all tables, so that a hash made for a table also serves for its base.
+static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+
+/// What a [`Value`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum View<'a> {
+    Missing,
+    Bool(bool),
+    Number(Number),
+    Text(&'a str),
+    List(&'a [Value]),
+    Compound(Value, &'a [Value]),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Entry {
+    Text {
+        start: usize,
+        len: u32,
+    },
+    Wide {
+        index: usize,
+    },
+    List {
+        start: usize,
+        len: u32,
+    },
+    /// The name comes first, then the arguments.
+    Compound {
+        start: usize,
+        len: u32,
+    },
+}
+
+/// Interned values. The parts of an entry always come before it. A table can extend a shared one, which lets a
+/// check make new values without touching the trace.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Terms {
+    base: Option<Arc<Terms>>,
+    base_len: usize,
+    entries: Vec<Entry>,
+    text: String,
+    parts: Vec<Value>,
+    wide: Vec<Number>,
+    /// Each entry's position in `entries`, and the low half of its hash, so that growing reads no entry.
+    lookup: HashTable<(u32, u32)>,
+    /// Logs do not tell `"3"` from `3`, so a property's `"3"` must not either when it is checked on one.
+    pub texts_may_be_numbers: bool,
+}
+
+fn spread(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+impl Terms {
+    pub fn extending(base: Arc<Terms>) -> Terms {
+        Terms { base_len: base.len(), base: Some(base), ..Terms::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.base_len + self.entries.len()
+    }
+
+    #[inline]
+    pub fn view(&self, value: Value) -> View<'_> {
+        if let Some((digits, scale)) = value.as_decimal() {
+            return View::Number(Number::from_parts(digits.into(), scale));
+        }
+        match value.entry() {
+            Some(index) => self.entry(index),
+            None if value == Value::MISSING => View::Missing,
+            None if value == Value::STRANGER => View::Text("\0"),
+            None => View::Bool(value == Value::TRUE),
+        }
+    }
+
+    fn entry(&self, index: usize) -> View<'_> {
+        if let Some(base) = self.base.as_ref().filter(|_| index < self.base_len) {
+            return base.entry(index);
+        }
+        match self.entries[index - self.base_len] {
+            Entry::Text { start, len } => View::Text(&self.text[start..start + len as usize]),
+            Entry::Wide { index } => View::Number(self.wide[index]),
+            Entry::List { start, len } => View::List(&self.parts[start..start + len as usize]),
+            Entry::Compound { start, len } => {
+                View::Compound(self.parts[start], &self.parts[start + 1..][..len as usize])
+            }
+        }
+    }
+
+    fn find_hashed(&self, view: View<'_>, hash: u32) -> Option<Value> {
+        let same = |&(at, other): &(u32, u32)| other == hash && self.entry(self.base_len + at as usize) == view;
+        let own = self.lookup.find(spread(hash), same).map(|&(at, _)| Value::from_entry(self.base_len + at as usize));
+        own.or_else(|| self.base.as_ref()?.find_hashed(view, hash))
+    }
+
+    pub fn find_text(&self, text: &str) -> Option<Value> {
+        self.find_hashed(View::Text(text), HASHER.hash_one(View::Text(text)) as u32)
+    }
+
+    fn intern(&mut self, view: View<'_>) -> Value {
+        let hash = HASHER.hash_one(view) as u32;
+        if let Some(value) = self.find_hashed(view, hash) {
+            return value;
+        }
+        let start = self.parts.len();
+        let entry = match view {
+            View::Missing => return Value::MISSING,
+            View::Bool(truth) => return Value::boolean(truth),
+            View::Number(number) => {
+                self.wide.push(number);
+                Entry::Wide { index: self.wide.len() - 1 }
+            }
+            View::Text(text) => {
+                self.text.push_str(text);
+                Entry::Text { start: self.text.len() - text.len(), len: text.len() as u32 }
+            }
+            View::List(items) => {
+                self.parts.extend(items);
+                Entry::List { start, len: items.len() as u32 }
+            }
+            View::Compound(name, args) => {
+                self.parts.push(name);
+                self.parts.extend(args);
+                Entry::Compound { start, len: args.len() as u32 }
+            }
+        };
+        self.lookup.insert_unique(spread(hash), (self.entries.len() as u32, hash), |&(_, hash)| spread(hash));
+        self.entries.push(entry);
+        Value::from_entry(self.len() - 1)
+    }
+
+    pub fn text(&mut self, text: &str) -> Value {
+        self.intern(View::Text(text))
+    }
+
+    #[inline]
+    pub fn number(&mut self, number: Number) -> Value {
+        let number = number.canonical();
+        Value::inline(number).unwrap_or_else(|| self.intern(View::Number(number)))
+    }
+
+    /// The number, if `text` is spelled as one.
+    pub fn text_or_number(&mut self, text: &str) -> Value {
+        let numeric = text.as_bytes().first().is_some_and(|first| matches!(first, b'0'..=b'9' | b'-' | b'+' | b'.'));
+        // Too many digits to be exact make a code, unless they are plainly a measurement.
+        let faithful =
+            |number: &Number| number.parts().is_some() || text.contains('.') || text[1..].contains(['-', '+']);
+        match numeric.then(|| Number::parse(text)).flatten().filter(faithful) {
+            Some(number) => self.number(number),
+            None => self.text(text),
+        }
+    }
+
+    /// A text that a property spells out.
+    pub fn literal(&mut self, text: &str) -> Value {
+        if self.texts_may_be_numbers { self.text_or_number(text) } else { self.text(text) }
+    }
+
+    pub fn list(&mut self, items: &[Value]) -> Value {
+        self.intern(View::List(items))
+    }
+
+    pub fn compound(&mut self, name: Value, args: &[Value]) -> Value {
+        self.intern(View::Compound(name, args))
+    }
+
+    /// `name: value`, as an argument of a compound.
+    pub fn field(&mut self, name: &str, value: Value) -> Value {
+        let (pair, name) = (self.text(super::PAIR), self.text(name));
+        self.compound(pair, &[name, value])
+    }
+
+    /// The name and the value, if `argument` is a named field.
+    pub fn as_field(&self, argument: Value) -> Option<(Value, Value)> {
+        match self.view(argument) {
+            View::Compound(pair, &[name, value]) if self.as_text(pair) == Some(super::PAIR) => Some((name, value)),
+            _ => None,
+        }
+    }
+
+    pub fn as_text(&self, value: Value) -> Option<&str> {
+        if let View::Text(text) = self.view(value) { Some(text) } else { None }
+    }
+
+    #[inline]
+    pub fn as_number(&self, value: Value) -> Option<Number> {
+        if let View::Number(number) = self.view(value) { Some(number) } else { None }
+    }
+
+    pub fn value(&mut self, term: &Term) -> Value {
+        match term {
+            Term::Bool(truth) => Value::boolean(*truth),
+            Term::Number(number) => self.number(*number),
+            Term::Text(text) => self.literal(text),
+            Term::List(items) => {
+                let items: Vec<Value> = items.iter().map(|item| self.value(item)).collect();
+                self.list(&items)
+            }
+            Term::Compound(name, args) => {
+                let name = self.text(name);
+                let args: Vec<Value> = args.iter().map(|arg| self.value(arg)).collect();
+                self.compound(name, &args)
+            }
+        }
+    }
+
+    pub fn term(&self, value: Value) -> Term {
+        let all = |values: &[Value]| values.iter().map(|&part| self.term(part)).collect();
+        match self.view(value) {
+            View::Missing => Term::text(""),
+            View::Bool(truth) => Term::Bool(truth),
+            View::Number(number) => Term::Number(number),
+            View::Text(text) => Term::text(text),
+            View::List(items) => Term::List(all(items)),
+            View::Compound(name, args) => Term::Compound(self.as_text(name).unwrap_or_default().into(), all(args)),
+        }
+    }
+
+    /// Adds every entry of `other`, and returns what each is called here.
+    pub fn absorb(&mut self, other: &Terms) -> Vec<Value> {
+        let mut renamed: Vec<Value> = Vec::with_capacity(other.len());
+        let mut parts: Vec<Value> = Vec::new();
+        for index in 0..other.len() {
+            let rename = |value: &Value| value.entry().map_or(*value, |index| renamed[index]);
+            parts.clear();
+            let value = match other.entry(index) {
+                View::List(items) => {
+                    parts.extend(items.iter().map(rename));
+                    self.list(&parts)
+                }
+                View::Compound(name, args) => {
+                    parts.extend(args.iter().map(rename));
+                    self.compound(rename(&name), &parts)
+                }
+                plain => self.intern(plain),
+            };
+            renamed.push(value);
+        }
+        renamed
+    }
+
+    /// The language's order, which holds between two numbers or two texts.
+    #[inline]
+    pub fn order(&self, a: Value, b: Value) -> Option<Ordering> {
+        if let (Some((a, a_scale)), Some((b, b_scale))) = (a.as_decimal(), b.as_decimal())
+            && a_scale == b_scale
+        {
+            return Some(a.cmp(&b));
+        }
+        match (self.view(a), self.view(b)) {
+            (View::Number(a), View::Number(b)) => Some(a.cmp(&b)),
+            (View::Text(a), View::Text(b)) => Some(a.cmp(b)),
+            _ => None,
+        }
+    }
+
+    /// An order over all values that does not depend on the table, for output.
+    pub fn total_order(&self, a: Value, b: Value) -> Ordering {
+        if a == b {
+            return Ordering::Equal;
+        }
+        self.order(a, b).unwrap_or_else(|| self.term(a).cmp(&self.term(b)))
+    }
+}

@@ -1,0 +1,98 @@
+//! The stamps of a trace's points.
+
+use super::runs::gallop;
+use crate::term::Number;
+
+/// The most points of a clock: every point must fit in an inline value.
+pub(crate) const MAX_POINTS: u64 = 1 << 57;
+
+/// A row of at least one time point. Stamps are counted in ticks of `10^-scale`, and never decrease.
+#[derive(Clone, Debug)]
+pub(crate) struct Clock {
+    scale: u32,
+    step: i128,
+    len: u64,
+    stamps: Stamps,
+}
+
+#[derive(Clone, Debug)]
+enum Stamps {
+    Even {
+        first: i128,
+        stride: i128,
+    },
+    Narrow(Vec<i64>),
+    /// Stamps with many digits, such as those of times that were summed as floats.
+    Wide(Vec<i128>),
+}
+
+impl Clock {
+    /// `len` points, `stride` ticks apart.
+    pub fn even(scale: u32, step: i128, first: i128, stride: i128, len: u64) -> Clock {
+        Clock { scale, step, len, stamps: Stamps::Even { first, stride } }
+    }
+
+    /// A point for each of `ticks`, which must be sorted and not empty. The step is one tick.
+    pub fn listed<T: Copy + Into<i128>>(scale: u32, ticks: Vec<T>) -> Clock {
+        let (len, first, last) = (ticks.len() as u64, ticks[0].into(), ticks[ticks.len() - 1].into());
+        let stride = ticks.get(1).map_or(1, |&second| second.into() - first);
+        let stamps = if stride > 0 && ticks.windows(2).all(|pair| pair[1].into() - pair[0].into() == stride) {
+            Stamps::Even { first, stride }
+        } else if i64::try_from(first).is_ok() && i64::try_from(last).is_ok() {
+            Stamps::Narrow(ticks.into_iter().map(|tick| tick.into() as i64).collect())
+        } else {
+            Stamps::Wide(ticks.into_iter().map(Into::into).collect())
+        };
+        Clock { scale, step: 1, len, stamps }
+    }
+
+    #[inline]
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub fn scale(&self) -> u32 {
+        self.scale
+    }
+
+    pub fn step(&self) -> Number {
+        Number::decimal(self.step, self.scale)
+    }
+
+    pub(super) fn step_ticks(&self) -> i128 {
+        self.step
+    }
+
+    /// The ticks between neighbouring points, if they are evenly spaced.
+    pub(super) fn stride(&self) -> Option<i128> {
+        if let Stamps::Even { stride, .. } = self.stamps { Some(stride) } else { None }
+    }
+
+    #[inline]
+    pub(super) fn ticks(&self, point: u64) -> i128 {
+        match &self.stamps {
+            Stamps::Even { first, stride } => first + stride * i128::from(point),
+            Stamps::Narrow(ticks) => ticks[point as usize].into(),
+            Stamps::Wide(ticks) => ticks[point as usize],
+        }
+    }
+
+    #[inline]
+    pub fn stamp(&self, point: u64) -> Number {
+        Number::decimal(self.ticks(point), self.scale)
+    }
+
+    /// How many points lie before `ticks`. The search starts at the point `near`.
+    #[inline]
+    pub(super) fn points_before(&self, ticks: i128, near: u64) -> u64 {
+        if let Stamps::Even { first, stride } = self.stamps {
+            return (ticks - first + stride - 1).div_euclid(stride).clamp(0, self.len.into()) as u64;
+        }
+        let (near, len) = (near.min(self.len - 1) as usize, self.len as usize);
+        if self.ticks(near as u64) < ticks {
+            gallop(near + 1, len, |point| self.ticks(point as u64) < ticks) as u64
+        } else {
+            (near - gallop(0, near, |back| self.ticks((near - 1 - back) as u64) >= ticks)) as u64
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! One field or argument of all the rows of a table.
+
+use super::Ints;
+use crate::term::Value;
+
+/// Values for the rows from `first` on. Rows before and after them lack the field, and take no memory.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Column {
+    pub first: usize,
+    pub values: Ints,
+}
+
+impl From<Ints> for Column {
+    fn from(values: Ints) -> Column {
+        Column { first: 0, values }
+    }
+}
+
+impl Column {
+    #[inline]
+    pub fn get(&self, row: usize) -> Value {
+        let index = row.wrapping_sub(self.first);
+        if index < self.values.len() { Value(self.values.get(index)) } else { Value::MISSING }
+    }
+
+    /// Adds the rows of `other`, whose row 0 is row `offset` here.
+    pub fn append(&mut self, offset: usize, other: Column) {
+        if self.values.len() == 0 {
+            self.first = offset + other.first;
+        } else if other.values.len() > 0 {
+            self.values.append(Ints::repeated(Value::MISSING.0, offset + other.first - self.first - self.values.len()));
+        }
+        self.values.append(other.values);
+    }
+
+    /// The values of `rows`, in that order.
+    pub fn gather(&self, rows: &[u32], table_len: usize) -> Ints {
+        if self.values.len() == table_len {
+            self.values.gather(rows)
+        } else {
+            rows.iter().map(|&row| self.get(row as usize).0).collect()
+        }
+    }
+
+    /// Moves the values to another table of terms, given what each entry is called there.
+    pub fn rename(&mut self, renamed: &[Value]) {
+        let mut has_entries = false;
+        if renamed.iter().enumerate().any(|(index, value)| value.entry() != Some(index)) {
+            self.values.for_each(|bits| has_entries |= Value(bits).entry().is_some());
+        }
+        if has_entries {
+            self.values = self.values.map(|bits| Value(bits).entry().map_or(bits, |index| renamed[index].0));
+        }
+    }
+
+    /// Each value once, in the order of first appearance. `entries` is the size of their table of terms.
+    pub fn distinct(&self, entries: usize) -> Vec<Value> {
+        let (mut seen, mut found) =
+            (vec![false; entries], indexmap::IndexSet::<Value, foldhash::fast::RandomState>::default());
+        self.values.for_each(|bits| match Value(bits).entry() {
+            Some(index) if std::mem::replace(&mut seen[index], true) => {}
+            _ => found.extend(Value(bits).present()),
+        });
+        found.into_iter().collect()
+    }
+
+    /// One bit for each of `table_len` rows: whether its value is `wanted`.
+    pub fn equal_bits(&self, wanted: Value, table_len: usize) -> Vec<u64> {
+        let own = self.values.equal_bits(wanted.0);
+        if self.values.len() == table_len {
+            return own;
+        }
+        let mut bits = vec![0; table_len.div_ceil(64) + 1];
+        for (index, word) in own.into_iter().enumerate() {
+            let (at, moved) = (self.first / 64 + index, u128::from(word) << (self.first % 64));
+            bits[at] |= moved as u64;
+            bits[at + 1] |= (moved >> 64) as u64;
+        }
+        bits.truncate(table_len.div_ceil(64));
+        bits
+    }
+}

@@ -1,0 +1,132 @@
+//! A trace in memory: a clock, and atoms in columns with the lines that they came from.
+
+mod column;
+mod consistency;
+mod facts;
+mod ints;
+mod rows;
+mod table;
+
+pub(crate) use column::Column;
+pub(crate) use facts::{DeclaredClock, Fact, Facts};
+pub(crate) use ints::{Ints, IntsBuilder};
+pub(crate) use rows::{Batch, Rows};
+pub(crate) use table::{Postings, Shape, Table, Times};
+
+use crate::term::{Term, Terms, Value};
+use crate::time::Clock;
+use foldhash::HashMap;
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+/// One run of a story or simulation: a row of time points, and the atoms that are true at each.
+#[derive(Clone, Debug)]
+pub struct Trace {
+    pub(crate) name: String,
+    pub(crate) clock: Arc<Clock>,
+    pub(crate) terms: Arc<Terms>,
+    pub(crate) tables: Vec<Table>,
+    /// The tables of positional atoms by name, and those of records under `Value::MISSING`.
+    by_name: HashMap<Value, SmallVec<[usize; 2]>>,
+    /// `None` for a trace that was not read from a log of records.
+    pub(crate) log: Option<LogInfo>,
+}
+
+/// How a log of records was understood.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LogInfo {
+    pub time_field: Option<String>,
+    pub type_field: Option<String>,
+    /// Fields that the log has, and that were not read because no property names them.
+    pub skipped_fields: Vec<String>,
+    /// For a dated log, each point's date as the log wrote it.
+    pub dates: Option<Column>,
+}
+
+impl Trace {
+    pub(crate) fn new(
+        name: String,
+        clock: Clock,
+        terms: Arc<Terms>,
+        tables: Vec<Table>,
+        log: Option<LogInfo>,
+    ) -> Trace {
+        Trace { name, clock: Arc::new(clock), terms, tables, by_name: HashMap::default(), log }.indexed()
+    }
+
+    /// One point, at which nothing is true.
+    pub(crate) fn blank() -> Trace {
+        Trace::new(String::new(), Clock::even(0, 1, 0, 1, 1), Arc::default(), Vec::new(), None)
+    }
+
+    fn indexed(mut self) -> Trace {
+        self.by_name.clear();
+        for (index, table) in self.tables.iter().enumerate() {
+            let name = if let Shape::Atoms { name } = table.shape { name } else { Value::MISSING };
+            self.by_name.entry(name).or_default().push(index);
+        }
+        self
+    }
+
+    /// What reports call the trace.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The number of time points.
+    pub fn points(&self) -> u64 {
+        self.clock.len()
+    }
+
+    /// The number of facts or records.
+    pub fn facts(&self) -> usize {
+        self.tables.iter().map(Table::len).sum()
+    }
+
+    pub(crate) fn atom_tables(&self, name: Value) -> impl Iterator<Item = &Table> {
+        self.by_name.get(&name).into_iter().flatten().map(|&index| &self.tables[index])
+    }
+
+    pub(crate) fn record_tables(&self) -> impl Iterator<Item = &Table> {
+        self.atom_tables(Value::MISSING)
+    }
+
+    /// A point's date, as a dated log wrote it.
+    pub(crate) fn date(&self, point: u64) -> Option<String> {
+        let dates = self.log.as_ref()?.dates.as_ref()?;
+        Some(self.terms.term(dates.get(point as usize)).plain())
+    }
+
+    /// Moves traces to one table of terms, so that their values can be compared.
+    pub(crate) fn share_terms(traces: &mut [Trace]) {
+        let mut shared = Terms::default();
+        let mut last: Option<(Arc<Terms>, Vec<Value>)> = None;
+        for trace in traces.iter_mut() {
+            let same = last.take().filter(|(terms, _)| Arc::ptr_eq(terms, &trace.terms));
+            let (_, renamed) = last.insert(same.unwrap_or_else(|| (trace.terms.clone(), shared.absorb(&trace.terms))));
+            *trace = trace.renamed(renamed);
+        }
+        for trace in traces.iter() {
+            shared.value(&trace.label());
+        }
+        let shared = Arc::new(shared);
+        traces.iter_mut().for_each(|trace| trace.terms = shared.clone());
+    }
+
+    /// The value of a variable that ranges over traces.
+    pub(crate) fn label(&self) -> Term {
+        Term::text(&self.name)
+    }
+
+    fn renamed(&self, renamed: &[Value]) -> Trace {
+        let mut trace = self.clone();
+        for table in &mut trace.tables {
+            table.columns.iter_mut().for_each(|column| column.rename(renamed));
+            if let Shape::Atoms { name } = &mut table.shape {
+                *name = name.entry().map_or(*name, |index| renamed[index]);
+            }
+        }
+        trace.log.iter_mut().flat_map(|log| &mut log.dates).for_each(|dates| dates.rename(renamed));
+        trace.indexed()
+    }
+}

@@ -1,0 +1,105 @@
+//! Atoms of one shape, in columns.
+
+use super::{Column, Ints};
+use crate::term::{RECORD, Term, Terms, Value};
+use foldhash::HashMap;
+use indexmap::IndexSet;
+use roaring::RoaringBitmap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Shape {
+    /// Atoms of one name, with a column for each argument.
+    Atoms { name: Value },
+    /// Records of any name. `names` is the column of their types, if they have one.
+    Records { fields: IndexSet<String>, names: Option<usize> },
+}
+
+/// When each row is true, in points. Rows are sorted by their start.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Times {
+    pub starts: Ints,
+    /// `None` when each row lasts one point.
+    pub ends: Option<Ints>,
+}
+
+impl Times {
+    #[inline]
+    pub fn start(&self, row: usize) -> u64 {
+        self.starts.get(row) as u64
+    }
+
+    #[inline]
+    pub fn end(&self, row: usize) -> u64 {
+        self.ends.as_ref().map_or_else(|| self.start(row) + 1, |ends| ends.get(row) as u64)
+    }
+
+    pub fn append(&mut self, other: Times) {
+        if self.ends.is_some() || other.ends.is_some() {
+            let spelled_out = |ends: Option<Ints>, starts: &Ints| ends.unwrap_or_else(|| starts.map(|start| start + 1));
+            let mut ends = spelled_out(self.ends.take(), &self.starts);
+            ends.append(spelled_out(other.ends, &other.starts));
+            self.ends = Some(ends);
+        }
+        self.starts.append(other.starts);
+    }
+
+    pub fn gather(&self, rows: &[u32]) -> Times {
+        Times { starts: self.starts.gather(rows), ends: self.ends.as_ref().map(|ends| ends.gather(rows)) }
+    }
+}
+
+/// The rows that have a given value in a given column, found when first asked for.
+#[derive(Debug, Default)]
+pub(crate) struct Postings(Mutex<HashMap<(usize, Value), Arc<RoaringBitmap>>>);
+
+/// A copy starts afresh, since it is made in order to be changed.
+impl Clone for Postings {
+    fn clone(&self) -> Postings {
+        Postings::default()
+    }
+}
+
+/// At most `u32::MAX` rows.
+#[derive(Clone, Debug)]
+pub(crate) struct Table {
+    pub shape: Shape,
+    /// False for atoms that are known to be false.
+    pub truth: bool,
+    pub columns: Vec<Column>,
+    pub times: Times,
+    pub file: Arc<str>,
+    /// 0 for a row that came from no file.
+    pub lines: Ints,
+    pub postings: Postings,
+}
+
+impl Table {
+    pub fn len(&self) -> usize {
+        self.times.starts.len()
+    }
+
+    pub fn rows_with(&self, column: usize, value: Value) -> Arc<RoaringBitmap> {
+        let mut postings = self.postings.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let scan = || {
+            let bits = self.columns[column].equal_bits(value, self.len());
+            let bytes: Vec<u8> = bits.iter().flat_map(|word| word.to_le_bytes()).collect();
+            Arc::new(RoaringBitmap::from_lsb0_bytes(0, &bytes))
+        };
+        postings.entry((column, value)).or_insert_with(scan).clone()
+    }
+
+    /// The row as it would be written, with the fields that were read.
+    pub fn atom(&self, row: usize, terms: &Terms) -> Term {
+        let value = |column: usize| self.columns[column].get(row).present().map(|value| terms.term(value));
+        let (name, args): (String, Vec<Term>) = match &self.shape {
+            Shape::Atoms { name } => (terms.term(*name).plain(), (0..self.columns.len()).filter_map(value).collect()),
+            Shape::Records { fields, names } => {
+                let others = fields.iter().enumerate().filter(|(column, _)| Some(*column) != *names);
+                let args = others.filter_map(|(column, field)| Some(Term::field(field, value(column)?)));
+                (names.and_then(value).map_or(RECORD.into(), |name| name.plain()), args.collect())
+            }
+        };
+        if args.is_empty() { Term::Text(name) } else { Term::Compound(name, args) }
+    }
+}
