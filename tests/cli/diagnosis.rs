@@ -1,0 +1,66 @@
+//! The walk down the interlevel relations.
+
+use crate::support::{Folder, Run, verify};
+use serde_json::json;
+
+const TREE: &str = "interlevel Top <= Left & Right  interlevel Left <= A & Both  interlevel Both & B => Right";
+
+/// Runs a command on `TREE`, in which just the properties in `failing` fail.
+fn walk(command: &str, failing: &str) -> Run {
+    let property = |name| format!("property {name}: {}\n", !failing.split(' ').any(|word| word == name));
+    let properties = ["Top", "Left", "Right", "A", "Both", "B"].map(property).concat() + TREE;
+    Folder::story("0 start", &properties).run(&format!("{command} story.trace props.ttl"))
+}
+
+fn sorted(names: &serde_json::Value) -> String {
+    let mut names: Vec<&str> = names.as_array().unwrap().iter().map(|name| name.as_str().unwrap()).collect();
+    names.sort_unstable();
+    names.join(" ")
+}
+
+#[test]
+fn diagnose_evaluates_only_what_the_walk_reaches() {
+    // Options and failing properties, then causes, gaps, checked properties and the number skipped.
+    for (options, failing, causes, gaps, checked, skipped) in [
+        ("", "A", "", "", "Top", 5),
+        ("", "Top B", "", "Top", "Left Right Top", 3),
+        ("", "Top Left A B", "A", "", "A Both Left Right Top", 1),
+        ("", "Top Left Right A", "A", "Right", "A B Both Left Right Top", 0),
+        ("", "Top Left Right Both", "Both", "", "A B Both Left Right Top", 0),
+        ("--root Right", "Top Left A Right B", "B", "", "B Both Right", 0),
+    ] {
+        let run = walk(&format!("diagnose --format json {options}"), failing);
+        let found = &run.json()["diagnoses"][0];
+        assert_eq!(
+            ["causes", "gaps", "checked"].map(|list| sorted(&found[list])),
+            [causes, gaps, checked],
+            "{failing}"
+        );
+        assert_eq!(found["skipped"], skipped, "{failing}");
+        assert_eq!(sorted(&run.column("results", "property")), checked, "{failing}");
+    }
+}
+
+#[test]
+fn only_verify_sees_a_failure_below_a_root_that_holds() {
+    walk("diagnose", "A").exits(0).prints("skipped 5");
+    assert_eq!(walk("verify --format json", "A").exits(1).json()["diagnoses"], json!([]));
+}
+
+#[test]
+fn both_commands_draw_the_tree_with_causes_and_gaps() {
+    for command in ["verify", "diagnose"] {
+        let run = walk(command, "Top Left Right A");
+        for (branch, mark) in [("├─ A ", "◀ cause"), ("└─ Right ", "◀ gap")] {
+            assert!(run.stdout.lines().any(|line| line.contains(branch) && line.ends_with(mark)), "{}", run.stdout);
+        }
+    }
+}
+
+#[test]
+fn a_gap_names_its_open_and_vacuous_children() {
+    let properties = "property Top: false  property Due: knock ->> opens  property Idle: thunder ->> opens  interlevel Top <= Due & Idle";
+    verify("0 knock", properties, "").prints("too short: something was still due in Due").prints("applied: Idle");
+    let found = &verify("0 knock", properties, "--format json").json()["diagnoses"][0];
+    assert_eq!(["gaps", "open", "vacuous"].map(|list| sorted(&found[list])), ["Top", "Due", "Idle"]);
+}
