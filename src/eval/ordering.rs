@@ -6,7 +6,7 @@
 use super::linear::{as_window, overlap};
 use super::logic::{Id, Node, Vars};
 use super::plan::{Search, Test};
-use super::planner::{Planned, Planner, cost};
+use super::planner::{Means, Planned, Planner, cost};
 use crate::spec::{Comparison, Expr, Moment, Relation, Role, Var};
 use crate::time::Window;
 
@@ -81,7 +81,8 @@ impl Planner {
         loop {
             self.advance(&mut progress);
             let Some(var) = self.least_defined(&progress) else { return progress.finish() };
-            let step = self.split(&progress, splits).unwrap_or_else(|| {
+            let step = self.split(&progress, splits).or_else(|| self.through_equation(var, &progress));
+            let step = step.unwrap_or_else(|| {
                 let search =
                     Planned { unrestricted: Vars::from([var]), ..Planned::new(Search::Domain(var), cost::EVERY_VALUE) };
                 Step { search, settles: Vec::new(), binds: Vars::from([var]) }
@@ -204,6 +205,16 @@ impl Planner {
         let either = Planned::join(branches.into_iter().map(plan).collect(), cost::EVERY_VALUE, Search::Or);
         let search = either.map(|either| Search::Distinct(wanted, either));
         Some(Step { search, settles: progress.parts.clone(), binds: progress.wanted.clone() })
+    }
+
+    /// Searches a part whose equation for `var` waits on an inner variable that nothing restricts. Running over the
+    /// trace's values with `var` itself would miss those that only the equation gives.
+    fn through_equation(&mut self, var: Var, progress: &Progress) -> Option<Step> {
+        let defining: Vec<Id> = progress.parts.iter().copied().filter(|&part| self.defines(part, var)).collect();
+        defining.into_iter().find_map(|part| {
+            let search = Planned { cost: cost::EVERY_VALUE, ..self.search_by(Means::Any, part, &progress.bound)? };
+            Some(Step { search, settles: vec![part], binds: self.logic.free(part) - &progress.bound })
+        })
     }
 
     /// A variable that no equation defines, if there is one: an equation may give a value that the trace lacks.

@@ -20,6 +20,15 @@ pub(super) mod cost {
     pub const EVERY_VALUE: u32 = 90;
 }
 
+/// Where a search may get values from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Means {
+    /// Atoms, sorts and equations.
+    Direct,
+    /// Also the values of the trace, one after another.
+    Any,
+}
+
 /// A plan, and the variables that it lets range over all the values of the trace.
 #[derive(Debug)]
 pub(super) struct Planned<T> {
@@ -67,7 +76,7 @@ pub(super) struct Planner {
     bindings: usize,
     memos: usize,
     tests: HashMap<Id, Planned<Test>>,
-    searches: HashMap<(Id, Vars), Option<Planned<Search>>>,
+    searches: HashMap<(Id, Vars, Means), Option<Planned<Search>>>,
     sources: HashMap<logic::Aggregate, Planned<Source>>,
 }
 
@@ -136,21 +145,25 @@ impl Planner {
 
     /// A search that gives values to all the node's unbound variables, if its atoms and equations can.
     pub fn search(&mut self, id: Id, bound: &Vars) -> Option<Planned<Search>> {
+        self.search_by(Means::Direct, id, bound)
+    }
+
+    pub fn search_by(&mut self, means: Means, id: Id, bound: &Vars) -> Option<Planned<Search>> {
         let bound = bound & self.logic.free(id);
         let unbound: Vec<Var> = self.logic.free(id).difference(&bound).copied().collect();
         if unbound.is_empty() {
             return Some(self.test(id).map(Search::Filter));
         }
-        let key = (id, bound);
+        let key = (id, bound, means);
         if let Some(known) = self.searches.get(&key) {
             return known.clone();
         }
-        let planned = self.fresh_search(id, &key.1, unbound);
+        let planned = self.fresh_search(means, id, &key.1, unbound);
         self.searches.insert(key, planned.clone());
         planned
     }
 
-    fn fresh_search(&mut self, id: Id, bound: &Vars, unbound: Vec<Var>) -> Option<Planned<Search>> {
+    fn fresh_search(&mut self, means: Means, id: Id, bound: &Vars, unbound: Vec<Var>) -> Option<Planned<Search>> {
         let distinct =
             |search: Planned<Search>| search.map(|search| Search::Distinct(unbound.clone(), search)).dearer(1);
         match self.logic.node(id).clone() {
@@ -169,10 +182,12 @@ impl Planner {
             Node::Member(var, universe) if unbound == [var] => {
                 Some(Planned::new(Search::Member(var, self.sort(universe)), cost::SORT))
             }
-            Node::And(_) => self.find(id, bound, &unbound),
+            Node::And(_) => self.find_by(means, id, bound, &unbound),
             Node::Or(branches) => {
-                let branches: Vec<_> =
-                    branches.iter().map(|&branch| self.find(branch, bound, &unbound)).collect::<Option<_>>()?;
+                let branches: Vec<_> = branches
+                    .iter()
+                    .map(|&branch| self.find_by(means, branch, bound, &unbound))
+                    .collect::<Option<_>>()?;
                 let cost = branches.iter().map(|branch| branch.cost).max()?;
                 Some(distinct(Planned::join(branches, cost, Search::Or)))
             }
@@ -185,10 +200,14 @@ impl Planner {
                 } else {
                     4
                 };
-                Some(self.inner_search(body, bound)?.map(|body| Search::Reach(self.span(window), body)).dearer(extra))
+                Some(
+                    self.inner_search(means, body, bound)?
+                        .map(|body| Search::Reach(self.span(window), body))
+                        .dearer(extra),
+                )
             }
             Node::Until(window, hold, goal) if unbound.iter().all(|var| self.logic.free(goal).contains(var)) => {
-                let (hold, goal) = (self.test(hold), self.inner_search(goal, bound)?);
+                let (hold, goal) = (self.test(hold), self.inner_search(means, goal, bound)?);
                 let (window, held) = (self.span(window), self.span(window.stretched_to_own_point()));
                 Some(
                     goal.along_with(&hold.unrestricted)
@@ -197,15 +216,20 @@ impl Planner {
                 )
             }
             Node::At(moment, body) if is_known(&Expr::Stamp(moment), bound) => {
-                Some(self.inner_search(body, bound)?.map(|body| Search::At(moment, body)))
+                Some(self.inner_search(means, body, bound)?.map(|body| Search::At(moment, body)))
             }
             Node::In(trace, body) if is_known(&trace, bound) => {
-                Some(self.inner_search(body, bound)?.map(|body| Search::In(trace, body)).dearer(1))
+                // A variable from outside ranges over more values than this one trace has.
+                let body = self.inner_search(means, body, bound)?;
+                let complete = unbound.iter().all(|var| !body.unrestricted.contains(var));
+                complete.then(|| body.map(|body| Search::In(trace, body)).dearer(1))
             }
-            Node::Exists(vars, body) => self.find(body, bound, &[vars, unbound.clone()].concat()).map(distinct),
+            Node::Exists(vars, body) => {
+                self.find_by(means, body, bound, &[vars, unbound.clone()].concat()).map(distinct)
+            }
             Node::With(var, source, body) => {
                 let grouped = matches!(&source, logic::Source::Aggregate(aggregate) if !self.logic.group_vars(aggregate).is_subset(bound));
-                let body = if grouped { None } else { self.inner_search(body, &(bound | &Vars::from([var]))) }?;
+                let body = if grouped { None } else { self.inner_search(means, body, &(bound | &Vars::from([var]))) }?;
                 Some(distinct(self.with(var, &source, body)))
             }
             _ => None,
@@ -213,9 +237,20 @@ impl Planner {
     }
 
     /// Time variables inside a temporal operator are left to the conjunction that binds them, which sees their bounds.
-    fn inner_search(&mut self, body: Id, bound: &Vars) -> Option<Planned<Search>> {
+    fn inner_search(&mut self, means: Means, body: Id, bound: &Vars) -> Option<Planned<Search>> {
         let times_known = self.logic.free(body).iter().all(|var| var.role != Role::Time || bound.contains(var));
-        if times_known { self.search(body, bound) } else { None }
+        match means {
+            _ if !times_known => None,
+            Means::Direct => self.search(body, bound),
+            Means::Any => Some(self.find_all(body, bound, &[])),
+        }
+    }
+
+    fn find_by(&mut self, means: Means, id: Id, bound: &Vars, wanted: &[Var]) -> Option<Planned<Search>> {
+        match means {
+            Means::Direct => self.find(id, bound, wanted),
+            Means::Any => Some(self.find_all(id, bound, wanted)),
+        }
     }
 
     fn solve_for(&mut self, unknown: &Expr, known: &Expr, items: bool, bound: &Vars) -> Option<Planned<Search>> {

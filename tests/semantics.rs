@@ -1,0 +1,80 @@
+//! Small cases at the edges of the language, each with the counts that the manual gives it.
+
+use tracecheck::Verdict::{Fails, Holds, Open};
+use tracecheck::{Checker, Spec, Trace, Verdict};
+
+/// A formula, its verdict, its violations and its pending instances.
+type Case = (&'static str, Verdict, u128, u128);
+
+fn assert_cases(trace: &str, cases: &[Case]) {
+    let trace = Trace::parse(trace).unwrap();
+    let differs = |&(formula, verdict, violations, pending): &Case| {
+        let spec = Spec::parse(&format!("property P: {formula}")).unwrap();
+        let report = Checker::new(&spec).check([&trace]).unwrap();
+        let found = report.results.first().map(|found| (found.verdict, found.violations, found.pending));
+        (found != Some((verdict, violations, pending))).then(|| format!("{formula}: {found:?}"))
+    };
+    assert_eq!(cases.iter().filter_map(differs).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn a_window_is_open_only_if_it_holds_a_missing_step() {
+    assert_cases(
+        "clock 0..3\n0..3 p",
+        &[
+            ("always next p", Holds, 0, 1),
+            ("eventually[0,2.5] q", Fails, 1, 0),
+            ("eventually[0,3) q", Fails, 1, 0),
+            ("eventually[0,3] q", Open, 0, 1),
+            ("eventually(3,4) q", Fails, 1, 0),
+            ("eventually[2,*] q", Fails, 1, 0),
+            ("eventually(2,*] q", Open, 0, 1),
+            ("p until[0,3] q", Open, 0, 1),
+            ("(p & now < last) until[0,3] q", Fails, 1, 0),
+            ("count(t: time where (next p) @ t) = 2", Holds, 0, 0),
+        ],
+    );
+}
+
+#[test]
+fn points_with_one_stamp_keep_their_order() {
+    assert_cases(
+        "@1 p()\n@1 q()\n@2 r()",
+        &[
+            ("eventually[0,0] q", Holds, 0, 0),
+            ("always (q => eventually[0,0] p)", Fails, 1, 0),
+            ("exists t: time, u: time. t < u & t + 0 = u + 0", Holds, 0, 0),
+            ("exists t: time, u: time. p @ t & q @ u & t + 0 < u", Fails, 1, 0),
+            ("p @ 1 & q @ 1 & (p & q) @ 1", Fails, 1, 0),
+        ],
+    );
+}
+
+#[test]
+fn an_equation_gives_a_value_that_the_trace_lacks() {
+    assert_cases(
+        "0 w(a, b)\n0 w(a, c)\n1 w(b, c)",
+        &[
+            ("exists N. N = 7", Holds, 0, 0),
+            ("exists N, M. M = N + 1 & N = 7 & M > 7", Holds, 0, 0),
+            ("exists N. eventually (N = count(Y where w(b, Y)) & N > 0)", Holds, 0, 0),
+            ("forall X, N. N = count(Y where w(X, Y)) => N < 2", Fails, 1, 0),
+            ("forall N, X. always (N = count(Y where w(X, Y)) => N > 0)", Fails, 4, 0),
+            ("exists N. (N = 7 | N = 8) & N > 7", Holds, 0, 0),
+            ("exists N. N > 1 & (w(N, N) | exists X. N = count(Y where w(X, Y)))", Holds, 0, 0),
+            ("exists N. N > 1 & (w(b, c) since exists X. N = count(Y where w(X, Y))) @ last", Holds, 0, 0),
+            ("forall N. (exists X. N = count(Y where w(X, Y))) ->> N = 0", Fails, 1, 2),
+            ("forall m: trace, N. (exists X. N = count(Y where w(X, Y))) @ m => N < 2", Fails, 1, 0),
+            ("exists N. N > 6 & (exists X. !w(X, _) & N = 7)", Holds, 0, 0),
+            ("exists N. N > 6 & eventually (exists X. !w(X, _) & N = 7)", Holds, 0, 0),
+            ("exists N. N > 1 & (exists X. N = count(Y where w(X, Y)))", Holds, 0, 0),
+            ("exists N. N > 1 & eventually (exists X. N = count(Y where w(X, Y)))", Holds, 0, 0),
+            ("exists N. N > 1 & (exists t: time. N = t + 5)", Holds, 0, 0),
+            ("count(N where exists X. N = count(Y where w(X, Y))) = 2", Holds, 0, 0),
+            ("max(N for N where exists X. N = count(Y where w(X, Y))) = 2", Holds, 0, 0),
+            ("max(count(Y where w(X, Y)) for X where true) = 2", Holds, 0, 0),
+            ("exists N. N > 0 & eventually (exists X: {a, b}. N = count(Y where w(X, Y)))", Holds, 0, 0),
+            ("exists t: time, N. N > 1 & (N = count(Y where w(a, Y))) @ t", Holds, 0, 0),
+        ],
+    );
+}
