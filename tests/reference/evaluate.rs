@@ -1,0 +1,382 @@
+//! The meaning of formulas, point by point and binding by binding.
+
+use crate::formula::{Delay, Expr, Formula, Name, Sort, Window};
+use crate::story::{Fact, Story};
+use crate::value::{Ratio, Value};
+use std::collections::BTreeSet;
+
+/// In this order, Kleene's `&` is the minimum and `|` the maximum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Truth {
+    False,
+    Open,
+    True,
+}
+
+impl Truth {
+    fn of(truth: bool) -> Truth {
+        if truth { Truth::True } else { Truth::False }
+    }
+
+    fn not(self) -> Truth {
+        [Truth::True, Truth::Open, Truth::False][self as usize]
+    }
+
+    fn any(truths: impl Iterator<Item = Truth>) -> Truth {
+        let mut best = Truth::False;
+        for truth in truths {
+            best = best.max(truth);
+            if best == Truth::True {
+                break;
+            }
+        }
+        best
+    }
+}
+
+/// What a variable or an expression stands for.
+#[derive(Clone, Debug)]
+pub enum Bound {
+    Value(Value),
+    Point(usize),
+    Trace(usize),
+}
+
+/// The traces that a property is checked on.
+pub struct World<'a> {
+    stories: &'a [Story],
+    /// Of each trace, and then of all.
+    values: Vec<BTreeSet<Value>>,
+    /// Whether the property is over all traces.
+    global: bool,
+}
+
+impl<'a> World<'a> {
+    pub fn new(stories: &'a [Story], global: bool) -> World<'a> {
+        let all = stories.iter().flat_map(Story::values).collect();
+        World { stories, values: stories.iter().map(Story::values).chain([all]).collect(), global }
+    }
+
+    pub fn start(&'a self, complete: bool) -> Place<'a> {
+        let values = &self.values[self.stories.len()];
+        Place { world: self, story: &self.stories[0], values, point: 0, complete, scope: &[] }
+    }
+}
+
+/// Everything that the truth of a formula depends on.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    world: &'a World<'a>,
+    pub story: &'a Story,
+    values: &'a BTreeSet<Value>,
+    pub point: usize,
+    complete: bool,
+    pub scope: &'a [Bound],
+}
+
+impl<'a> Place<'a> {
+    pub fn at(self, point: usize) -> Place<'a> {
+        Place { point, ..self }
+    }
+
+    pub fn with(self, scope: &'a [Bound]) -> Place<'a> {
+        Place { scope, ..self }
+    }
+
+    fn completed(self) -> Place<'a> {
+        Place { complete: true, ..self }
+    }
+
+    pub fn truth(self, formula: &Formula) -> Truth {
+        match formula {
+            Formula::Constant(truth) => Truth::of(*truth),
+            Formula::Atom(name, arguments) => self.some_fact(|fact| self.is_atom(fact, name, arguments)),
+            Formula::Record(name, fields) => self.some_fact(|fact| self.is_record(fact, name, fields)),
+            Formula::Compare(a, sign, b) => Truth::of(self.compare(a, sign, b)),
+            Formula::In(item, list) => Truth::of(self.value(item).is_some_and(|item| list.contains(&item))),
+            Formula::Prefix(word, body) => self.prefix(word, body),
+            Formula::Connective(a, sign, b) => connect(self.truth(a), sign, || self.truth(b)),
+            Formula::Temporal(word, window, body) => self.temporal(word, *window, body),
+            Formula::Until(hold, word, window, goal) => {
+                self.until(*word == "until", *window, |there| there.truth(hold), |there| there.truth(goal))
+            }
+            Formula::LeadsTo(a, delay, b) => self.truth(&self.rule(a, *delay, b).under("always", None)),
+            Formula::Quantified(word, sorts, body) => {
+                let truths = self.bindings(sorts).into_iter().map(|scope| self.with(&scope).truth(body));
+                if *word == "exists" { Truth::any(truths) } else { Truth::any(truths.map(Truth::not)).not() }
+            }
+            Formula::At(body, place) => self.moved(std::slice::from_ref(place), body),
+            Formula::State(place, body) => self.moved(place, body),
+            Formula::Defined(arguments, body) => self.with(&self.arguments(arguments)).truth(body),
+            Formula::Property(body) => self.at(0).with(&[]).instances(body).verdict(),
+        }
+    }
+
+    fn some_fact(self, test: impl Fn(&Fact) -> bool) -> Truth {
+        Truth::of(self.story.facts[self.point].iter().any(test))
+    }
+
+    fn is_atom(self, fact: &Fact, name: Name, arguments: &[Expr]) -> bool {
+        match fact.name {
+            "" => arguments.is_empty() && fact.field(name) == Some(&Value::whole(1)),
+            _ => fact.name == name && self.all_match(arguments, &fact.arguments),
+        }
+    }
+
+    fn is_record(self, fact: &Fact, name: Name, fields: &[(Name, Name, Expr)]) -> bool {
+        let has = |(field, sign, expr): &(Name, Name, Expr)| {
+            fact.field(field).is_some_and(|value| match *sign {
+                ":" => self.matches(expr, value),
+                _ => self.value(expr).is_some_and(|other| related(value, sign, &other)),
+            })
+        };
+        (name == "row" || name == fact.name) && fields.iter().all(has)
+    }
+
+    fn all_match(self, patterns: &[Expr], values: &[Value]) -> bool {
+        patterns.len() == values.len() && patterns.iter().zip(values).all(|(one, value)| self.matches(one, value))
+    }
+
+    fn matches(self, pattern: &Expr, value: &Value) -> bool {
+        match (pattern, value) {
+            (Expr::Wildcard, _) => true,
+            (Expr::Compound(name, patterns), Value::Compound(other, parts)) => {
+                name == other && self.all_match(patterns, parts)
+            }
+            _ => self.value(pattern).as_ref() == Some(value),
+        }
+    }
+
+    fn compare(self, a: &Expr, sign: Name, b: &Expr) -> bool {
+        match (self.bound(a), self.bound(b)) {
+            (Some(Bound::Point(a)), Some(Bound::Point(b))) | (Some(Bound::Trace(a)), Some(Bound::Trace(b))) => {
+                related(&Value::whole(a as i64), sign, &Value::whole(b as i64))
+            }
+            (Some(a), Some(b)) => related(&self.as_value(a), sign, &self.as_value(b)),
+            _ => false,
+        }
+    }
+
+    fn prefix(self, word: Name, body: &Formula) -> Truth {
+        match word {
+            "!" => self.truth(body).not(),
+            "next" if self.point + 1 < self.story.stamps.len() => self.at(self.point + 1).truth(body),
+            "next" if !self.complete => Truth::Open,
+            "previous" if self.point > 0 => self.at(self.point - 1).truth(body),
+            "becomes" => self.truth(body).min(self.prefix("previous", body).not()),
+            _ => Truth::False,
+        }
+    }
+
+    fn temporal(self, word: Name, window: Option<Window>, body: &Formula) -> Truth {
+        let future = !matches!(word, "once" | "historically");
+        let somewhere = |goal: &dyn Fn(Place) -> Truth| self.until(future, window, |_| Truth::True, goal);
+        match word {
+            "eventually" | "once" => somewhere(&|there| there.truth(body)),
+            "never" => somewhere(&|there| there.truth(body)).not(),
+            _ => somewhere(&|there| there.truth(body).not()).not(),
+        }
+    }
+
+    fn until(
+        self,
+        future: bool,
+        window: Option<Window>,
+        hold: impl Fn(Place) -> Truth,
+        goal: impl Fn(Place) -> Truth,
+    ) -> Truth {
+        let (window, stamps) = (window.unwrap_or(Window::closed(0, None)), &self.story.stamps);
+        let (mut found, mut held) = (Truth::False, Truth::True);
+        for offset in 0..if future { stamps.len() - self.point } else { self.point + 1 } {
+            let point = if future { self.point + offset } else { self.point - offset };
+            let distance = (stamps[point] - stamps[self.point]).abs();
+            if window.is_passed(distance) || found >= held {
+                return found;
+            }
+            if window.is_reached(distance) {
+                found = found.max(held.min(goal(self.at(point))));
+            }
+            held = held.min(hold(self.at(point)));
+        }
+        if future && self.outlasts_the_trace(window) { found.max(held.min(Truth::Open)) } else { found }
+    }
+
+    fn outlasts_the_trace(self, window: Window) -> bool {
+        let (step, now, last) = (self.story.step, self.story.stamps[self.point], self.story.last_stamp());
+        let multiples = (now / step..).map(|count| count * step).skip_while(|time| !window.is_reached(time - now));
+        let considered = if window.high.is_some() { usize::MAX } else { 1 };
+        let mut inside = multiples.take_while(|time| !window.is_passed(time - now)).take(considered);
+        !self.complete && inside.any(|time| time > last)
+    }
+
+    /// What `cause ->> effect` asks at each point.
+    pub fn rule(self, cause: &Formula, delay: Delay, effect: &Formula) -> Formula {
+        let lasting = |formula: &Formula, length| match length {
+            0 => formula.clone(),
+            _ => formula
+                .clone()
+                .under("always", Some(Window { high_included: false, ..Window::closed(0, Some(length)) })),
+        };
+        let (cause, wait, (e, f), effect) = match delay {
+            Delay::Bare => (cause.clone(), self.story.step, (0, Some(0)), effect.clone()),
+            Delay::Short(e, f) => (cause.clone(), self.story.step, (e, f), effect.clone()),
+            Delay::Full(e, f, g, h) => (lasting(cause, g), g, (e, f), lasting(effect, h)),
+        };
+        cause.join("=>", effect.under("eventually", Some(Window::closed(wait + e, f.map(|f| wait + f)))))
+    }
+
+    /// The truth of `body` after each of the moves in turn.
+    fn moved(self, moves: &[Expr], body: &Formula) -> Truth {
+        let Some((first, rest)) = moves.split_first() else { return self.truth(body) };
+        match self.bound(first) {
+            Some(Bound::Point(point)) => self.at(point).moved(rest, body),
+            Some(Bound::Trace(trace)) => {
+                let (story, values) = (&self.world.stories[trace], &self.world.values[trace]);
+                Place { story, values, ..self.at(0) }.moved(rest, body)
+            }
+            Some(Bound::Value(stamp)) => {
+                let stamps = &self.story.stamps;
+                let from = stamps.partition_point(|&other| Value::time(other) < stamp);
+                let points = (from..stamps.len()).take_while(|&point| Value::time(stamps[point]) == stamp);
+                Truth::any(points.map(|point| self.at(point).moved(rest, body)))
+            }
+            None => Truth::False,
+        }
+    }
+
+    /// The scope, extended in every way that the sorts allow.
+    pub fn bindings(self, sorts: &[Sort]) -> Vec<Vec<Bound>> {
+        sorts.iter().fold(vec![self.scope.to_vec()], |scopes, sort| {
+            let members = self.members(sort);
+            let extend = |scope: &Vec<Bound>, member| [&scope[..], std::slice::from_ref(member)].concat();
+            scopes.iter().flat_map(|scope| members.iter().map(|member| extend(scope, member))).collect()
+        })
+    }
+
+    fn members(self, sort: &Sort) -> Vec<Bound> {
+        let (world, points) = (self.world, 0..self.story.stamps.len());
+        let all = self.values.iter().cloned();
+        let ever = |body: &Formula, value: &Value| {
+            let scope = [Bound::Value(value.clone())];
+            points.clone().any(|point| self.completed().at(point).with(&scope).truth(body) == Truth::True)
+        };
+        let values: BTreeSet<Value> = match sort {
+            Sort::Unsorted => all.collect(),
+            Sort::Equated(expr) => {
+                // The expression stands inside the variable's scope, though it does not name it.
+                let scope = [self.scope, &[Bound::Point(0)]].concat();
+                all.chain(self.with(&scope).value(expr)).collect()
+            }
+            Sort::Members(members) => members.iter().cloned().collect(),
+            Sort::Range(low, high) => (*low..=*high).map(Value::whole).collect(),
+            Sort::Where(body) => all.filter(|value| ever(body, value)).collect(),
+            Sort::Time if world.global => {
+                world.stories.iter().flat_map(|story| &story.stamps).map(|&stamp| Value::time(stamp)).collect()
+            }
+            Sort::Time => return points.map(Bound::Point).collect(),
+            Sort::Trace => return (0..world.stories.len()).map(Bound::Trace).collect(),
+        };
+        values.into_iter().map(Bound::Value).collect()
+    }
+
+    pub fn arguments(self, arguments: &[Expr]) -> Vec<Bound> {
+        arguments.iter().map(|argument| self.bound(argument).expect("a variable or a constant")).collect()
+    }
+
+    fn bound(self, expr: &Expr) -> Option<Bound> {
+        let number = match expr {
+            Expr::Constant(value) => return Some(Bound::Value(value.clone())),
+            Expr::Variable(position) => return Some(self.scope[*position].clone()),
+            Expr::Point("now") => return Some(Bound::Point(self.point)),
+            Expr::Point("first") => return Some(Bound::Point(0)),
+            Expr::Point(_) => return Some(Bound::Point(self.story.stamps.len() - 1)),
+            Expr::Compound(name, parts) => {
+                let parts = parts.iter().map(|part| self.value(part)).collect::<Option<_>>()?;
+                return Some(Bound::Value(Value::Compound(name, parts)));
+            }
+            Expr::If(test, a, b) => {
+                return self.value(if self.completed().truth(test) == Truth::True { a } else { b }).map(Bound::Value);
+            }
+            Expr::Wildcard => None,
+            Expr::Arithmetic(a, sign, b) => calculate(sign, &[self.number(a)?, self.number(b)?]),
+            Expr::Function(name, parts) => {
+                calculate(name, &parts.iter().map(|part| self.number(part)).collect::<Option<Vec<_>>>()?)
+            }
+            Expr::Aggregate(name, of, sorts, body) => self.aggregate(name, of, sorts, body),
+            Expr::Rate(body) => self.rate(body),
+        };
+        number.map(|number| Bound::Value(Value::Number(number)))
+    }
+
+    pub fn as_value(self, bound: Bound) -> Value {
+        match bound {
+            Bound::Value(value) => value,
+            Bound::Point(point) => Value::time(self.story.stamps[point]),
+            Bound::Trace(_) => unreachable!("no formula takes a trace for a value"),
+        }
+    }
+
+    fn value(self, expr: &Expr) -> Option<Value> {
+        self.bound(expr).map(|bound| self.as_value(bound))
+    }
+
+    fn number(self, expr: &Expr) -> Option<Ratio> {
+        self.value(expr)?.number()
+    }
+
+    fn aggregate(self, name: Name, of: &Expr, sorts: &[Sort], body: &Formula) -> Option<Ratio> {
+        let inside = self.completed();
+        let scopes = inside.bindings(sorts).into_iter().filter(|scope| inside.with(scope).truth(body) == Truth::True);
+        calculate(name, &scopes.filter_map(|scope| inside.with(&scope).number(of)).collect::<Vec<_>>())
+    }
+
+    fn rate(self, body: &Formula) -> Option<Ratio> {
+        let holds = |story| {
+            let world = World::new(std::slice::from_ref(story), false);
+            Ratio::whole((world.start(self.complete).instances(body).verdict() == Truth::True).into())
+        };
+        calculate("avg", &self.world.stories.iter().map(holds).collect::<Vec<_>>())
+    }
+}
+
+fn connect(a: Truth, sign: Name, b: impl Fn() -> Truth) -> Truth {
+    match (a, sign) {
+        (Truth::False, "&") | (Truth::True, "|") => a,
+        (_, "&") => a.min(b()),
+        (_, "|") => a.max(b()),
+        (_, "=>") => connect(a.not(), "|", b),
+        _ => {
+            let b = b();
+            a.not().max(b).min(b.not().max(a))
+        }
+    }
+}
+
+fn related(a: &Value, sign: Name, b: &Value) -> bool {
+    let ordered = matches!((a, b), (Value::Number(_), Value::Number(_)) | (Value::Text(_), Value::Text(_)));
+    match sign {
+        "=" => a == b,
+        "!=" => a != b,
+        "<" => ordered && a < b,
+        "<=" => ordered && a <= b,
+        ">" => ordered && a > b,
+        _ => ordered && a >= b,
+    }
+}
+
+fn calculate(name: Name, numbers: &[Ratio]) -> Option<Ratio> {
+    match (name, numbers) {
+        ("+" | "sum", _) => Some(numbers.iter().copied().fold(Ratio::whole(0), Ratio::plus)),
+        ("count", _) => Some(Ratio::whole(numbers.len() as i64)),
+        ("avg", _) => calculate("sum", numbers)?.over(calculate("count", numbers)?),
+        ("min", _) => numbers.iter().copied().min(),
+        ("max", _) => numbers.iter().copied().max(),
+        ("-", &[a, b]) => Some(a.minus(b)),
+        ("*", &[a, b]) => Some(a.times(b)),
+        ("/", &[a, b]) => a.over(b),
+        ("mod", &[a, b]) => Some(a.minus(a.over(b)?.floor().times(b))),
+        ("abs", &[a]) => Some(a.abs()),
+        ("floor", &[a]) => Some(a.floor()),
+        _ => unreachable!("no function {name} of {} numbers", numbers.len()),
+    }
+}

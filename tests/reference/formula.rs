@@ -1,0 +1,103 @@
+//! Formulas as the manual describes them, with no sugar taken out.
+
+use crate::value::Value;
+
+pub type Name = &'static str;
+
+/// Operators are named by their spelling. A variable is its position among those in scope, outermost first.
+#[derive(Clone, Debug)]
+pub enum Formula {
+    Constant(bool),
+    Atom(Name, Vec<Expr>),
+    /// Each field has `:` or a comparison.
+    Record(Name, Vec<(Name, Name, Expr)>),
+    Compare(Expr, Name, Expr),
+    In(Expr, Vec<Value>),
+    /// `!`, `next`, `previous` or `becomes`.
+    Prefix(Name, Box<Formula>),
+    Connective(Box<Formula>, Name, Box<Formula>),
+    Temporal(Name, Option<Window>, Box<Formula>),
+    /// `until` or `since`.
+    Until(Box<Formula>, Name, Option<Window>, Box<Formula>),
+    LeadsTo(Box<Formula>, Delay, Box<Formula>),
+    Quantified(Name, Vec<Sort>, Box<Formula>),
+    At(Box<Formula>, Expr),
+    /// `state(t) |= F`, or `state(m, t) |= F`.
+    State(Vec<Expr>, Box<Formula>),
+    /// A use of a definition, whose body sees only the arguments.
+    Defined(Vec<Expr>, Box<Formula>),
+    /// The name of another property.
+    Property(Box<Formula>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Expr {
+    Constant(Value),
+    Variable(usize),
+    Wildcard,
+    /// `now`, `first` or `last`.
+    Point(Name),
+    Compound(Name, Vec<Expr>),
+    Arithmetic(Box<Expr>, Name, Box<Expr>),
+    Function(Name, Vec<Expr>),
+    /// `count` ignores the expression.
+    Aggregate(Name, Box<Expr>, Vec<Sort>, Box<Formula>),
+    If(Box<Formula>, Box<Expr>, Box<Expr>),
+    Rate(Box<Formula>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Sort {
+    Unsorted,
+    /// No sort either, but the body equates the variable with this.
+    Equated(Expr),
+    Members(Vec<Value>),
+    Range(i64, i64),
+    /// The formula has the member as its only variable.
+    Where(Formula),
+    Time,
+    Trace,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub low: i64,
+    pub low_included: bool,
+    pub high: Option<i64>,
+    pub high_included: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Delay {
+    Bare,
+    Short(i64, Option<i64>),
+    Full(i64, Option<i64>, i64, i64),
+}
+
+impl Window {
+    pub fn closed(low: i64, high: Option<i64>) -> Window {
+        Window { low, low_included: true, high, high_included: true }
+    }
+
+    pub fn is_reached(&self, distance: i64) -> bool {
+        distance > self.low || distance == self.low && self.low_included
+    }
+
+    pub fn is_passed(&self, distance: i64) -> bool {
+        self.high.is_some_and(|high| distance > high || distance == high && !self.high_included)
+    }
+}
+
+impl Formula {
+    pub fn prefixed(self, operator: Name) -> Formula {
+        Formula::Prefix(operator, self.into())
+    }
+
+    pub fn under(self, operator: Name, window: Option<Window>) -> Formula {
+        Formula::Temporal(operator, window, self.into())
+    }
+
+    pub fn join(self, connective: Name, right: Formula) -> Formula {
+        Formula::Connective(self.into(), connective, right.into())
+    }
+}
