@@ -163,6 +163,12 @@ impl Error {
         if faults.is_empty() { Ok(()) } else { Err(Error(faults)) }
     }
 
+    /// Says in which of several runs it came about.
+    pub(crate) fn during(mut self, run: &str) -> Error {
+        self.0.iter_mut().for_each(|fault| fault.message = format!("{run}: {}", fault.message));
+        self
+    }
+
     pub(crate) fn io(file: &str, cause: &std::io::Error) -> Error {
         Diagnostic::new(cause.to_string()).in_file(file).into()
     }

@@ -1,7 +1,7 @@
 //! Checking a spec's properties on traces.
 
-use super::Reader;
-use crate::check::{Collector, Plan, Report, Settings};
+use super::{Reader, Simulator};
+use crate::check::{Collector, Matches, Plan, Report, Settings, with_query};
 use crate::error::{Diagnostic, Error, Result};
 use crate::parallel::{available_threads, in_order};
 use crate::read::{self, Job};
@@ -22,17 +22,18 @@ use std::path::{Path, PathBuf};
 /// assert_eq!(report.results[0].counterexamples[0].bindings["X"].as_str(), "ann");
 /// # Ok::<(), tracecheck::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Checker<'s> {
     spec: &'s Spec,
     settings: Settings,
     threads: Option<usize>,
+    progress: Option<&'s (dyn Fn(u64, u64) + Sync)>,
 }
 
 impl<'s> Checker<'s> {
     /// Checks every property, and diagnoses each failing root.
     pub fn new(spec: &'s Spec) -> Checker<'s> {
-        Checker { spec, settings: Settings::default(), threads: None }
+        Checker { spec, settings: Settings::default(), threads: None, progress: None }
     }
 
     /// Checks only what the top-down walk of the interlevel relations reaches, as `tracecheck diagnose` does.
@@ -77,6 +78,43 @@ impl<'s> Checker<'s> {
         self
     }
 
+    /// Lists the results of only the first 20 traces, and of the first 20 on which each property fails, so that memory
+    /// does not grow with the number of traces. The summaries still count them all.
+    pub fn brief(mut self, brief: bool) -> Self {
+        self.settings.brief = brief;
+        self
+    }
+
+    /// Makes a property that is vacuous on every trace a failure of the run.
+    pub fn deny_vacuous(mut self, deny: bool) -> Self {
+        self.settings.deny_vacuous = deny;
+        self
+    }
+
+    /// Makes a warning a failure of the run.
+    pub fn deny_warnings(mut self, deny: bool) -> Self {
+        self.settings.deny_warnings = deny;
+        self
+    }
+
+    /// Calls `report` with how many files or runs are done, and how many there are.
+    pub fn progress(mut self, report: &'s (dyn Fn(u64, u64) + Sync)) -> Self {
+        self.progress = Some(report);
+        self
+    }
+
+    /// Simulates a run for each seed and checks it, keeping no trace unless a property compares traces.
+    pub fn explore(&self, simulator: &Simulator<'_>, seeds: std::ops::Range<u64>) -> Result<Report> {
+        // The model's narration serves the properties too.
+        let mut spec = self.spec.clone();
+        spec.templates.extend(simulator.program.spec.templates.iter().cloned());
+        let plan = Plan::new(&spec, self.settings.clone())?;
+        let run = |seed: u64| {
+            simulator.run(seed).map(|trace| vec![trace]).map_err(|error| error.during(&format!("seed {seed}")))
+        };
+        self.run(&plan, Collector::new(&plan), seeds, run)
+    }
+
     /// Checks traces that are in memory.
     pub fn check<T: Borrow<Trace> + Send>(
         &self,
@@ -94,7 +132,8 @@ impl<'s> Checker<'s> {
             read::expand(&paths.into_iter().map(|path| path.as_ref().into()).collect::<Vec<PathBuf>>())?;
         let mut collector = Collector::new(&plan);
         if let Some(first) = others.first() {
-            let message = format!("{} files in the folders were not taken for traces, this one first", others.len());
+            let message =
+                format!("this file was not taken for a trace, nor were {} others in the folders", others.len() - 1);
             collector.add_warning(
                 Diagnostic::new(message)
                     .in_file(&first.display().to_string())
@@ -107,6 +146,47 @@ impl<'s> Checker<'s> {
         self.run(&plan, collector, files.into_iter(), |file| job.file(&file))
     }
 
+    /// Lists the matches of a query such as `A, B, t: time where betrays(A, B) @ t`, or of a definition by its name.
+    pub fn find<T: Borrow<Trace> + Send>(
+        &self,
+        query: &str,
+        limit: Option<usize>,
+        traces: impl IntoIterator<Item = T, IntoIter: Send>,
+    ) -> Result<Matches> {
+        self.sift(query, limit, |checker| checker.check(traces))
+    }
+
+    /// As [`find`](Self::find), in files and folders.
+    pub fn find_in_files(
+        &self,
+        query: &str,
+        limit: Option<usize>,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+        reader: &Reader,
+    ) -> Result<Matches> {
+        self.sift(query, limit, |checker| checker.check_files(paths, reader))
+    }
+
+    fn sift(
+        &self,
+        query: &str,
+        limit: Option<usize>,
+        check: impl FnOnce(Checker<'_>) -> Result<Report>,
+    ) -> Result<Matches> {
+        let (spec, limit) = (with_query(self.spec, query)?, limit.unwrap_or(usize::MAX));
+        let (denial, Settings { complete, budget, .. }) =
+            (&spec.properties[spec.properties.len() - 1], self.settings.clone());
+        let settings = Settings {
+            complete,
+            budget,
+            properties: vec![denial.name.clone()],
+            examples: limit,
+            explain: false,
+            ..Settings::default()
+        };
+        Ok(Matches::new(check(Checker { spec: &spec, settings, ..*self })?, &denial.parts[0], limit))
+    }
+
     fn run<I: Send, T: Borrow<Trace>>(
         &self,
         plan: &Plan<'_>,
@@ -114,7 +194,7 @@ impl<'s> Checker<'s> {
         inputs: impl Iterator<Item = I> + Send,
         load: impl Fn(I) -> Result<Vec<T>> + Sync,
     ) -> Result<Report> {
-        let keep = plan.keeps_traces();
+        let (keep, total, mut done) = (plan.keeps_traces(), inputs.size_hint().0 as u64, 0);
         let examine = |trace: T| (plan.examine(trace.borrow()), keep.then(|| trace.borrow().clone()));
         let work =
             |(): &mut (), input: I| load(input).map(|traces| traces.into_iter().map(examine).collect::<Vec<_>>());
@@ -123,13 +203,22 @@ impl<'s> Checker<'s> {
                 Ok(found) => found.into_iter().for_each(|(findings, trace)| collector.add(findings, trace)),
                 Err(Error(errors)) => collector.add_errors(errors),
             }
+            done += 1;
+            self.progress.inspect(|report| report(done, total));
             Ok::<(), Error>(())
         })?;
         let report = collector.finish();
-        if report.traces.is_empty() {
+        if report.trace_count == 0 {
             Error::unless_empty(report.errors)?;
             return Err(Diagnostic::new("there is no trace to check").hint("nothing passes by being empty").into());
         }
         Ok(report)
+    }
+}
+
+impl Spec {
+    /// The warnings that can be given without a trace.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.sources.diagnostics(Plan::new(self, Settings::default()).map(|plan| plan.warnings).unwrap_or_default())
     }
 }

@@ -2,6 +2,8 @@
 
 mod checker;
 mod reader;
+mod simulator;
 
 pub use checker::Checker;
 pub use reader::Reader;
+pub use simulator::Simulator;

@@ -2,9 +2,10 @@
 
 use super::diagnose::{Standing, diagnose};
 use super::examine::{Examiner, Findings};
+use super::outcome::FEATURED;
 use super::plan::Plan;
 use super::slips::Vocabulary;
-use super::{Outcome, Report, Summary};
+use super::{Diagnosis, Outcome, Report, Summary, Verdict};
 use crate::error::Diagnostic;
 use crate::eval::Engine;
 use crate::term::Number;
@@ -18,7 +19,6 @@ pub(crate) struct Collector<'a> {
     vocabulary: Vocabulary,
     /// On how many traces each rated property holds.
     rated: Vec<u64>,
-    traces: u64,
     kept: Vec<Trace>,
 }
 
@@ -35,6 +35,11 @@ impl<'a> Collector<'a> {
             open: 0,
             vacuous: 0,
             pending: 0,
+            rate: None,
+            interval: None,
+            cause: 0,
+            gap: 0,
+            failing: Vec::new(),
         };
         let report = Report {
             version: Report::VERSION,
@@ -44,36 +49,70 @@ impl<'a> Collector<'a> {
             errors: Vec::new(),
             properties: spec.properties.iter().enumerate().map(summary).collect(),
             traces: Vec::new(),
+            trace_count: 0,
+            replay: None,
+            deny_vacuous: plan.settings.deny_vacuous,
+            deny_warnings: plan.settings.deny_warnings,
         };
         Collector {
             plan,
             report,
             vocabulary: Vocabulary::default(),
             rated: vec![0; spec.rated.len()],
-            traces: 0,
+
             kept: Vec::new(),
         }
     }
 
     /// `trace` is needed only if the plan keeps traces.
     pub fn add(&mut self, findings: Findings, trace: Option<Trace>) {
-        self.traces += 1;
+        self.report.trace_count += 1;
         self.kept.extend(trace);
         self.plan.mentions.merge(&mut self.vocabulary, findings.vocabulary);
         self.rated.iter_mut().zip(findings.rated).for_each(|(count, holds)| *count += u64::from(holds));
-        findings.outcomes.into_iter().for_each(|(index, outcome)| self.add_outcome(index, outcome));
-        self.report.diagnoses.extend(findings.diagnoses);
-        self.report.errors.extend(findings.errors);
-        self.report.traces.push(findings.trace);
+        self.count_blame(&findings.diagnoses);
+        self.add_errors(findings.errors);
+        let featured = findings.outcomes.iter().any(|(index, outcome)| {
+            outcome.verdict == Verdict::Fails && self.report.properties[*index].failing.len() < FEATURED
+        });
+        let listed = !self.plan.settings.brief
+            || self.plan.keeps_traces()
+            || featured
+            || self.report.trace_count <= FEATURED as u64;
+        findings.outcomes.into_iter().for_each(|(index, outcome)| self.add_outcome(index, outcome, listed));
+        if listed {
+            self.report.diagnoses.extend(findings.diagnoses);
+            self.report.traces.push(findings.trace);
+        }
     }
 
-    fn add_outcome(&mut self, index: usize, outcome: Outcome) {
-        self.report.properties[index].count(&outcome);
-        self.report.results.push(outcome);
+    fn count_blame(&mut self, diagnoses: &[Diagnosis]) {
+        for summary in self.report.properties.iter_mut().filter(|_| !diagnoses.is_empty()) {
+            summary.cause += u64::from(diagnoses.iter().any(|diagnosis| diagnosis.causes.contains(&summary.property)));
+            summary.gap += u64::from(diagnoses.iter().any(|diagnosis| diagnosis.gaps.contains(&summary.property)));
+        }
+    }
+
+    fn add_outcome(&mut self, index: usize, mut outcome: Outcome, listed: bool) {
+        let summary = &mut self.report.properties[index];
+        // A thread that ran ahead may have explained more than is wanted.
+        if summary.failing.len() == FEATURED {
+            outcome.counterexamples.iter_mut().for_each(|example| example.explanation = None);
+            self.plan.demand.satisfy(index);
+        }
+        summary.count(&outcome);
+        self.report.results.extend(listed.then_some(outcome));
     }
 
     pub fn add_errors(&mut self, errors: Vec<Diagnostic>) {
-        self.report.errors.extend(errors);
+        const MOST_ERRORS: usize = 200;
+        let room = (MOST_ERRORS + 1).saturating_sub(self.report.errors.len());
+        self.report.errors.extend(errors.into_iter().take(room));
+        self.report
+            .errors
+            .iter_mut()
+            .skip(MOST_ERRORS)
+            .for_each(|last| *last = Diagnostic::new("there are more errors, which are left out"));
     }
 
     pub fn add_warning(&mut self, warning: Diagnostic) {
@@ -82,10 +121,11 @@ impl<'a> Collector<'a> {
 
     pub fn finish(mut self) -> Report {
         let (plan, mut slips) = (self.plan, self.plan.warnings.clone());
-        if self.traces > 0 {
+        if self.report.trace_count > 0 {
             self.check_all_together();
             slips.extend(plan.mentions.warnings(&self.vocabulary, &plan.spec.declared));
         }
+        self.report.properties.iter_mut().for_each(Summary::estimate);
         self.report.warnings.splice(..0, plan.spec.sources.diagnostics(slips));
         self.report
     }
@@ -102,7 +142,7 @@ impl<'a> Collector<'a> {
         } else {
             Trace::share_terms(&mut traces)
         }
-        let rates = self.rated.iter().map(|&holds| Number::from(holds).over(self.traces.into())).collect();
+        let rates = self.rated.iter().map(|&holds| Number::from(holds).over(self.report.trace_count.into())).collect();
         let engine = Engine::over_all(&traces, plan.spec.slots, rates);
         let mut examiner = Examiner::new(plan, engine, None, traces.iter().map(Trace::facts).sum());
         for index in globals {
@@ -127,7 +167,7 @@ impl<'a> Collector<'a> {
             .filter(|outcome| outcome.property == self.report.properties[index].property)
             .filter_map(|outcome| outcome.trace.clone())
             .collect();
-        let all_done = self.report.properties[index].checked() == self.traces || !self.plan.keeps_traces();
+        let all_done = self.report.properties[index].checked() == self.report.trace_count || !self.plan.keeps_traces();
         for trace in traces.iter().filter(|trace| !all_done && !done.contains(trace.name())) {
             let mut examiner = Examiner::of_one(self.plan, trace);
             examiner.standing(index);
@@ -142,6 +182,6 @@ impl<'a> Collector<'a> {
             .outcomes
             .into_iter()
             .filter_map(|(index, outcome)| Some((index, outcome?)))
-            .for_each(|(index, outcome)| self.add_outcome(index, outcome));
+            .for_each(|(index, outcome)| self.add_outcome(index, outcome, true));
     }
 }

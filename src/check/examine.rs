@@ -1,11 +1,12 @@
 //! Checks one trace, or all of them together.
 
 use super::diagnose::{Standing, diagnose};
-use super::plan::{Plan, binder};
+use super::plan::Plan;
 use super::slips::Vocabulary;
 use super::{Counterexample, Diagnosis, Outcome, Shown, TraceSummary, Verdict};
 use crate::error::Diagnostic;
-use crate::eval::{Counts, Engine, Given, Instance, Query};
+use crate::eval::{Counts, Engine, Given, Instance, Probe, Query};
+use crate::explain::Explainer;
 use crate::spec::Property;
 use crate::syntax::Fault;
 use crate::term::Term;
@@ -35,6 +36,7 @@ pub(super) struct Examiner<'a, 't> {
     engine: Engine<'t>,
     trace_name: Option<&'t str>,
     budget: u64,
+    explainer: Option<Explainer<'a, 't>>,
     pub outcomes: BTreeMap<usize, Option<Outcome>>,
     pub errors: Vec<Diagnostic>,
 }
@@ -61,9 +63,10 @@ impl Plan<'_> {
                 .is_some_and(|counts| verdict(&counts) == Verdict::Holds)
         };
         let rated = self.spec.rated.iter().zip(&self.rated).map(holds).collect();
-        let outcomes = examiner.outcomes.into_iter().filter_map(|(index, outcome)| Some((index, outcome?))).collect();
+        let outcomes: Vec<(usize, Outcome)> =
+            examiner.outcomes.into_iter().filter_map(|(index, outcome)| Some((index, outcome?))).collect();
         Findings {
-            trace: summary(trace),
+            trace: TraceSummary::of(trace),
             outcomes,
             diagnoses,
             rated,
@@ -78,17 +81,19 @@ impl Plan<'_> {
     }
 }
 
-fn summary(trace: &Trace) -> TraceSummary {
-    let log = trace.log.as_ref();
-    let (time_field, type_field) =
-        (log.and_then(|log| log.time_field.clone()), log.and_then(|log| log.type_field.clone()));
-    TraceSummary {
-        name: trace.name.clone(),
-        points: trace.points(),
-        facts: trace.facts(),
-        log: log.is_some(),
-        time_field,
-        type_field,
+impl TraceSummary {
+    pub(crate) fn of(trace: &Trace) -> TraceSummary {
+        let log = trace.log.as_ref();
+        let (time_field, type_field) =
+            (log.and_then(|log| log.time_field.clone()), log.and_then(|log| log.type_field.clone()));
+        TraceSummary {
+            name: trace.name.clone(),
+            points: trace.points(),
+            facts: trace.facts(),
+            log: log.is_some(),
+            time_field,
+            type_field,
+        }
     }
 }
 
@@ -112,7 +117,7 @@ impl<'a, 't> Examiner<'a, 't> {
 
     pub fn new(plan: &'a Plan<'a>, engine: Engine<'t>, trace_name: Option<&'t str>, facts: usize) -> Self {
         let budget = plan.settings.budget.unwrap_or(BASE_STEPS + STEPS_PER_FACT * facts as u64);
-        Examiner { plan, engine, trace_name, budget, outcomes: BTreeMap::new(), errors: Vec::new() }
+        Examiner { plan, engine, trace_name, budget, explainer: None, outcomes: BTreeMap::new(), errors: Vec::new() }
     }
 
     /// `None` if the property could not be checked.
@@ -135,13 +140,17 @@ impl<'a, 't> Examiner<'a, 't> {
             vacuous: verdict == Verdict::Holds && !counts.witnessed,
             violations: counts.violations,
             pending: counts.pending,
-            counterexamples: counts.examples.iter().map(|instance| self.counterexample(property, instance)).collect(),
+            counterexamples: counts
+                .examples
+                .iter()
+                .map(|instance| self.counterexample(property, instance, self.plan.demand.wants_explanation(index)))
+                .collect(),
         })
     }
 
     fn counts(&mut self, property: &Property, query: &Query, examples: usize) -> Option<Counts> {
         let refusal = |var: Option<crate::spec::Var>| {
-            let culprit = var.and_then(|var| binder(property, var)).filter(|binder| binder.name != "_");
+            let culprit = var.and_then(|var| property.formula.binder(var)).filter(|binder| binder.name != "_");
             let trace = self.trace_name.map(|name| format!(" on {name}")).unwrap_or_default();
             let cause =
                 culprit.map(|binder| format!(", most of them on the values of `{}`", binder.name)).unwrap_or_default();
@@ -154,7 +163,7 @@ impl<'a, 't> Examiner<'a, 't> {
         self.engine.count(query, examples, self.budget).map_err(refusal).ok()
     }
 
-    fn counterexample(&self, property: &Property, instance: &Instance) -> Counterexample {
+    fn counterexample(&mut self, property: &Property, instance: &Instance, explained: bool) -> Counterexample {
         let (part, trace) = (&property.parts[instance.part], self.engine.trace());
         let stamp = |point: u64| Shown::from(&Term::Number(trace.clock.stamp(point)));
         let shown = |given: &Given| match given {
@@ -168,7 +177,9 @@ impl<'a, 't> Examiner<'a, 't> {
         let point = if part.at_every_point { Some(instance.point) } else { first_time };
         let first_stamp =
             instance.given.iter().find(|(var, _)| var.role == crate::spec::Role::Stamp).map(|(_, given)| shown(given));
+        let new = || Explainer::new(self.plan.spec, Probe::like(&self.engine), self.plan.settings.complete);
         Counterexample {
+            explanation: explained.then(|| Box::new(self.explainer.get_or_insert_with(new).explain(part, instance))),
             time: point.map(stamp).or(first_stamp),
             date: point.and_then(|point| trace.date(point)),
             bindings: part

@@ -56,6 +56,9 @@ pub struct Counterexample {
     pub date: Option<String>,
     /// The value of each variable, in the order of the formula.
     pub bindings: IndexMap<String, Shown>,
+    /// Why the instance is false. It is given on the first 20 traces on which the property fails.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Box<crate::explain::Explanation>>,
 }
 
 impl Counterexample {
@@ -116,7 +119,20 @@ pub struct Summary {
     pub vacuous: u64,
     /// On how many it has pending instances.
     pub pending: u64,
+    /// The share of those traces on which it holds.
+    pub rate: Option<f64>,
+    /// The 95% Wilson interval of that share.
+    pub interval: Option<[f64; 2]>,
+    /// On how many traces a diagnosis found it to be a cause.
+    pub cause: u64,
+    /// On how many a diagnosis found it to be a gap.
+    pub gap: u64,
+    /// The first 20 traces on which it fails.
+    pub failing: Vec<String>,
 }
+
+/// On how many failing traces a property is explained, and how many are named.
+pub(crate) const FEATURED: usize = 20;
 
 impl Summary {
     /// On how many traces it was checked.
@@ -136,6 +152,17 @@ impl Summary {
         *[&mut self.holds, &mut self.open, &mut self.fails][outcome.verdict as usize] += 1;
         self.vacuous += u64::from(outcome.vacuous);
         self.pending += u64::from(outcome.pending > 0);
+        let is_named = outcome.verdict == Verdict::Fails && self.failing.len() < FEATURED;
+        self.failing.extend(outcome.trace.iter().filter(|_| is_named).cloned());
+    }
+
+    pub(crate) fn estimate(&mut self) {
+        const Z: f64 = 1.959_963_984_540_054;
+        let (runs, share) = (self.checked() as f64, self.holds as f64 / self.checked() as f64);
+        let (centre, spread) =
+            (share + Z * Z / (2.0 * runs), Z * (share * (1.0 - share) / runs + Z * Z / (4.0 * runs * runs)).sqrt());
+        let bound = |side: f64| (((centre + side * spread) / (1.0 + Z * Z / runs)).clamp(0.0, 1.0) * 1e6).round() / 1e6;
+        (self.rate, self.interval) = (runs > 0.0).then(|| (share, [bound(-1.0), bound(1.0)])).unzip();
     }
 }
 
@@ -173,8 +200,19 @@ pub struct Report {
     pub errors: Vec<Diagnostic>,
     /// One for each property of the spec, checked or not.
     pub properties: Vec<Summary>,
-    /// The traces that were checked.
+    /// The traces whose results are listed.
     pub traces: Vec<TraceSummary>,
+    /// How many traces were checked. A brief report lists only the first few, and the first on which each property fails.
+    pub trace_count: u64,
+    /// For simulated runs: the command that writes one again, when its seed is added.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<String>,
+    /// Whether a vacuous property counts as a failure.
+    #[serde(skip)]
+    pub(crate) deny_vacuous: bool,
+    /// Whether a warning does.
+    #[serde(skip)]
+    pub(crate) deny_warnings: bool,
 }
 
 impl Report {
@@ -183,6 +221,33 @@ impl Report {
     /// The worst verdict of all.
     pub fn verdict(&self) -> Verdict {
         self.properties.iter().filter_map(Summary::verdict).max().unwrap_or(Verdict::Holds)
+    }
+
+    /// Whether all is well: nothing fails or is open, there is no error, and nothing that was denied occurs.
+    pub fn passed(&self) -> bool {
+        self.verdict() == Verdict::Holds && self.errors.is_empty() && self.denials().is_empty()
+    }
+
+    /// Whether the property counts as failing because it is vacuous on every trace.
+    pub(crate) fn is_denied(&self, summary: &Summary) -> bool {
+        self.deny_vacuous && summary.vacuous > 0 && summary.vacuous == summary.checked()
+    }
+
+    /// Why the run fails though its properties may hold.
+    pub(crate) fn denials(&self) -> Vec<Diagnostic> {
+        let vacuous = self.properties.iter().filter(|summary| self.is_denied(summary)).map(|summary| {
+            Diagnostic::new(format!(
+                "`{}` holds only vacuously: it never applied, and that is denied",
+                summary.property
+            ))
+            .at(summary.place.clone())
+        });
+        vacuous
+            .chain(
+                (self.deny_warnings && !self.warnings.is_empty())
+                    .then(|| Diagnostic::new("there are warnings, and they are denied")),
+            )
+            .collect()
     }
 
     /// The first result for a property.

@@ -3,7 +3,7 @@
 use super::slips::Mentions;
 use crate::error::{Diagnostic, Result};
 use crate::eval::{Compiler, Query};
-use crate::spec::{Binder, Kind, Property, Source, Spec, Var};
+use crate::spec::{Binder, Property, Spec};
 use crate::syntax::Fault;
 use std::collections::{BTreeSet, HashSet};
 
@@ -18,6 +18,11 @@ pub(crate) struct Settings {
     pub examples: usize,
     /// The steps that one property may take on one trace, if not the default.
     pub budget: Option<u64>,
+    /// List only the first traces, and the first on which each property fails.
+    pub brief: bool,
+    pub explain: bool,
+    pub deny_vacuous: bool,
+    pub deny_warnings: bool,
 }
 
 impl Default for Settings {
@@ -29,6 +34,10 @@ impl Default for Settings {
             roots: Vec::new(),
             examples: 3,
             budget: None,
+            brief: false,
+            explain: true,
+            deny_vacuous: false,
+            deny_warnings: false,
         }
     }
 }
@@ -47,7 +56,8 @@ pub(crate) struct Plan<'s> {
     pub(super) local_roots: Vec<usize>,
     pub(super) global_roots: Vec<usize>,
     pub(super) mentions: Mentions,
-    pub(super) warnings: Vec<Fault>,
+    pub warnings: Vec<Fault>,
+    pub(super) demand: super::demand::Demand,
     any_unrestricted: bool,
 }
 
@@ -64,7 +74,6 @@ impl<'s> Plan<'s> {
         let (global_roots, local_roots) = roots.into_iter().partition(is_global);
         let mut plan = Plan {
             spec,
-            settings,
             queries: spec.properties.iter().map(|_| None).collect(),
             rated: spec.rated.iter().map(|_| None).collect(),
             always,
@@ -72,7 +81,9 @@ impl<'s> Plan<'s> {
             global_roots,
             mentions: Mentions::default(),
             warnings: spec.warnings.clone(),
+            demand: super::demand::Demand::new(spec.properties.len(), settings.explain),
             any_unrestricted: false,
+            settings,
         };
         let mut compiler = Compiler::default();
         for index in needed {
@@ -89,7 +100,7 @@ impl<'s> Plan<'s> {
     fn compile(&mut self, compiler: &mut Compiler, property: &Property) -> Query {
         let query = compiler.compile(property, self.settings.complete);
         self.any_unrestricted |= !query.unrestricted.is_empty();
-        for Binder { name, span, .. } in query.unrestricted.iter().filter_map(|&var| binder(property, var)) {
+        for Binder { name, span, .. } in query.unrestricted.iter().filter_map(|&var| property.formula.binder(var)) {
             let fault =
                 Fault::new(*span, format!("no atom restricts `{name}`, so it ranges over every value in the trace"));
             self.warnings.push(fault.hint(format!(
@@ -128,17 +139,4 @@ fn select(spec: &Spec, settings: &Settings) -> Result<(Vec<usize>, Vec<usize>)> 
         always.extend(0..spec.properties.len());
     }
     Ok((always.into_iter().collect(), roots.into_iter().collect()))
-}
-
-/// Where a variable of the property, or of one that it names, is bound.
-pub(super) fn binder(property: &Property, var: Var) -> Option<&Binder> {
-    let mut found = None;
-    property.formula.walk(&mut |formula| match &*formula.kind {
-        Kind::Forall(binders, _) | Kind::Exists(binders, _) | Kind::With(_, Source::Aggregate { binders, .. }, _) => {
-            found = found.or_else(|| binders.iter().find(|binder| binder.var == var));
-        }
-        Kind::Verdict(named) => found = found.or_else(|| binder(named, var)),
-        _ => {}
-    });
-    found
 }

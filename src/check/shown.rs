@@ -19,6 +19,11 @@ impl Shown {
         &self.text
     }
 
+    /// The value, if it is a number.
+    pub fn as_f64(&self) -> Option<f64> {
+        self.text.parse().ok().filter(|_| self.is_json)
+    }
+
     pub(crate) fn text(text: String) -> Shown {
         Shown { text, is_json: false }
     }

@@ -38,7 +38,7 @@ impl Mentions {
                 Mention::Atom(name, _) | Mention::Field(name) | Mention::Hides(name, _) => {
                     self.names.extend([name.clone()])
                 }
-                Mention::Constant(name) => self.constants.extend([name.clone()]),
+                Mention::Constant(name) | Mention::Functor(name) => self.constants.extend([name.clone()]),
                 Mention::Unit => {}
             }
             self.all.insert((*span, mention.clone()));
@@ -125,6 +125,13 @@ impl Vocabulary {
                         .hint(format!("quote it, '{name}', to mean the trace's"))
                 })
             }
+            Mention::Functor(name) => (!self.constants.contains(name)).then(|| {
+                let fault = Fault::new(
+                    span,
+                    format!("as an argument, `{name}(...)` is a term, and no trace has one of that name"),
+                );
+                fault.hint(format!("to work it out, write `{name}(...) + 0`, or bind it first: `N = {name}(...)`"))
+            }),
             Mention::Unit => (!self.dated).then(|| {
                 Fault::new(span, "this length is in seconds, but no trace has dates")
                     .hint("write a plain number, in the unit of the trace's stamps")

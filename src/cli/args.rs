@@ -1,8 +1,8 @@
 //! The command line. Help and completions are made from these definitions.
 
 use crate::{Checker, Format, Reader, Spec};
-use clap::{Args, Parser, Subcommand};
-use std::num::NonZeroUsize;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
 /// Checks temporal properties on the traces of stories and simulations, and finds the component at fault.
@@ -27,6 +27,164 @@ pub(super) enum Command {
     /// Check only what the top-down walk of the interlevel relations needs
     #[command(override_usage = "tracecheck diagnose [OPTIONS] <TRACE>... <PROPS.ttl>", after_help = EXIT_STATUS)]
     Diagnose(Verify),
+    /// List every match of a pattern: story sifting
+    #[command(override_usage = "tracecheck find [OPTIONS] <TRACE>... <QUERY>")]
+    Find(Find),
+    /// Say what is in a trace, and draw its timeline
+    Show(Show),
+    /// Report the errors and warnings of a file of properties or a model, without a trace
+    Check(Check),
+    /// Run a model and write its trace
+    Simulate(Simulate),
+    /// Run a model many times and check each run, writing no traces
+    #[command(after_help = EXIT_STATUS)]
+    Explore(Explore),
+    /// Show the firings that made an atom true, or why none did
+    Why(WhyArgs),
+    /// Tell a trace as a story
+    Narrate(Narrate),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Find {
+    /// Traces, then the query: 'A, B, t: time where FORMULA', a formula, or the name of a definition
+    #[arg(required = true, num_args = 2.., value_name = "TRACE... QUERY")]
+    pub arguments: Vec<String>,
+    /// A .ttl file whose definitions, sorts and constants the query may use
+    #[arg(long, value_name = "FILE")]
+    pub from: Option<PathBuf>,
+    /// List only the earliest N matches
+    #[arg(long, value_name = "N")]
+    pub limit: Option<usize>,
+    /// How to list them
+    #[arg(long, value_enum, default_value_t)]
+    pub format: crate::report::ListFormat,
+    /// Take each trace as the whole story, so that nothing is open
+    #[arg(long)]
+    pub complete: bool,
+    /// The steps that the query may take on one trace
+    #[arg(long, value_name = "STEPS")]
+    pub budget: Option<u64>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Show {
+    /// A file, or - for standard input
+    pub trace: PathBuf,
+    /// Draw only the atoms that match one of these, as 'belief(BoyB, _)' or a name
+    pub patterns: Vec<String>,
+    /// A .ttl file that says how to read the log
+    #[arg(long, value_name = "FILE")]
+    pub from: Option<PathBuf>,
+    /// The most rows of the timeline
+    #[arg(long, value_name = "N", default_value_t = 40)]
+    pub limit: usize,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Check {
+    /// Files of properties, or models
+    #[arg(required = true, value_name = "PROPS.ttl")]
+    pub files: Vec<PathBuf>,
+    /// Make these a failure
+    #[arg(long, value_enum, value_name = "WHAT", value_delimiter = ',')]
+    pub deny: Vec<Denied>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Simulate {
+    #[arg(value_name = "MODEL.ttl")]
+    pub model: PathBuf,
+    /// The file to write, or with --runs a folder [default: standard output]
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// Write this many runs, with seeds that count up
+    #[arg(long, value_name = "N")]
+    pub runs: Option<NonZeroU64>,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Explore {
+    #[arg(value_name = "MODEL.ttl")]
+    pub model: PathBuf,
+    /// The properties to check [default: the model's own]
+    #[arg(value_name = "PROPS.ttl")]
+    pub properties: Option<PathBuf>,
+    /// How many runs, with seeds that count up
+    #[arg(long, value_name = "N", default_value = "100")]
+    pub runs: NonZeroU64,
+    #[command(flatten)]
+    pub running: Running,
+    #[command(flatten)]
+    pub checking: Checking,
+    #[command(flatten)]
+    pub reporting: Reporting,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct WhyArgs {
+    #[arg(value_name = "MODEL.ttl")]
+    pub model: PathBuf,
+    /// As 'performs(GirlA, date(_))'
+    pub atom: String,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Narrate {
+    /// A file, or - for standard input
+    pub trace: PathBuf,
+    /// The file with the `narrate` templates
+    #[arg(value_name = "MODEL.ttl")]
+    pub model: PathBuf,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Running")]
+pub(super) struct Running {
+    /// The seed of the run, or of the first of several
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Leave out the rules and given facts of this name (repeatable)
+    #[arg(long, value_name = "RULE")]
+    pub without: Vec<String>,
+    /// Give a constant another value (repeatable)
+    #[arg(long, value_name = "CONST=VALUE", value_parser = pair)]
+    pub set: Vec<(String, String)>,
+    /// The most distinct atoms of a run, past which it counts as running away
+    #[arg(long = "max-atoms", value_name = "N", default_value_t = crate::simulate::DEFAULT_LIMIT)]
+    pub limit: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(super) enum Denied {
+    /// A property that never applied on any trace
+    Vacuous,
+    /// Any warning
+    Warnings,
+}
+
+fn pair(text: &str) -> Result<(String, String), String> {
+    text.split_once('=')
+        .map(|(name, value)| (name.trim().into(), value.into()))
+        .ok_or_else(|| "an `=` is missing".into())
+}
+
+fn report_target(text: &str) -> Result<(Format, PathBuf), String> {
+    let (format, path) = pair(text)?;
+    let unknown = |_| format!("`{format}` is not one of text, json, junit, sarif, github, markdown and html");
+    Ok((Format::from_str(&format, true).map_err(unknown)?, path.into()))
 }
 
 #[derive(Debug, Args)]
@@ -85,6 +243,12 @@ pub(super) struct Reporting {
     /// The format of standard output
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
+    /// Also write a report to a file (repeatable)
+    #[arg(long, value_name = "FORMAT=PATH", value_parser = report_target)]
+    pub report: Vec<(Format, PathBuf)>,
+    /// Make these a failure (repeatable)
+    #[arg(long, value_enum, value_name = "WHAT", value_delimiter = ',')]
+    pub deny: Vec<Denied>,
 }
 
 /// Applies a builder's method if its option was given.

@@ -1,12 +1,14 @@
 //! The `tracecheck` command: arguments, files, colour and exit status.
 
 mod args;
+mod inspect;
+mod models;
 mod output;
 mod verify;
 
 use crate::error::{Result, Severity};
 use args::{Cli, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use std::ffi::OsString;
 
 const BAD_INPUT: u8 = 2;
@@ -31,5 +33,17 @@ fn dispatch(cli: &Cli) -> Result<u8> {
     match &cli.command {
         Command::Verify(args) => verify::run(args, false, threads),
         Command::Diagnose(args) => verify::run(args, true, threads),
+        Command::Find(args) => inspect::find(args, threads),
+        Command::Show(args) => inspect::show(args),
+        Command::Check(args) => inspect::check(args),
+        Command::Simulate(args) => models::simulate(args, threads),
+        Command::Explore(args) => models::explore(args, threads),
+        Command::Why(args) => models::why(args),
+        Command::Narrate(args) => models::narrate(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "tracecheck", &mut script);
+            output::to_stdout(|out, _| out.write_all(&script)).map(|()| 0)
+        }
     }
 }

@@ -1,8 +1,12 @@
 //! Standard output and standard error.
 
+use crate::Spec;
 use crate::error::{Diagnostic, Error, Result, Severity};
 use anstream::{AutoStream, ColorChoice};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 /// Runs `write` on standard output, telling it whether to use colour. A closed pipe is no error.
 pub(super) fn to_stdout(write: impl FnOnce(&mut dyn Write, bool) -> io::Result<()>) -> Result<()> {
@@ -20,5 +24,38 @@ pub(super) fn to_stderr(diagnostics: &[Diagnostic], severity: Severity) {
     for diagnostic in diagnostics {
         // There is nowhere left to report a failure to.
         let _ = writeln!(out, "{}\n", diagnostic.render(severity, colour));
+    }
+}
+
+/// Refuses to write over a file that the command reads.
+pub(super) fn guard_inputs(output: &Path, spec: &Spec, traces: &[PathBuf]) -> Result<()> {
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
+    let traces = crate::read::expand(traces).map(|(files, _)| files).unwrap_or_default();
+    let inputs = spec.sources.names().map(PathBuf::from).chain(traces);
+    if inputs.filter_map(|input| input.canonicalize().ok()).any(|input| input == target) {
+        let fault = Diagnostic::new("this is an input of the command, and will not be written over")
+            .in_file(&output.display().to_string());
+        return Err(fault.hint("choose another place for the output").into());
+    }
+    Ok(())
+}
+
+/// A bar on standard error, if that is a terminal and there is more than one thing to do.
+pub(super) struct Progress(OnceLock<ProgressBar>, &'static str);
+
+impl Progress {
+    pub fn new(unit: &'static str) -> Progress {
+        Progress(OnceLock::new(), unit)
+    }
+
+    pub fn show(&self, done: u64, total: u64) {
+        let new = || {
+            let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left")
+                .unwrap_or_else(|_| ProgressStyle::default_bar());
+            ProgressBar::new(total).with_style(style).with_message(self.1).with_finish(ProgressFinish::AndClear)
+        };
+        if total > 1 {
+            self.0.get_or_init(new).set_position(done);
+        }
     }
 }

@@ -1,9 +1,11 @@
 //! `verify` and `diagnose`.
 
-use super::args::{Reporting, Verify};
+use super::args::{Denied, Reporting, Verify};
+use super::output::Progress;
 use super::{BAD_INPUT, output};
 use crate::error::{Diagnostic, Result, Severity};
-use crate::{Report, Spec, Verdict};
+use crate::{Checker, Format, Report, Spec, Verdict};
+use std::path::PathBuf;
 
 pub(super) fn run(args: &Verify, top_down: bool, threads: Option<usize>) -> Result<u8> {
     let Some((properties, traces)) = args.files.split_last().filter(|(_, traces)| !traces.is_empty()) else {
@@ -19,17 +21,39 @@ pub(super) fn run(args: &Verify, top_down: bool, threads: Option<usize>) -> Resu
             .into());
     }
     let spec = Spec::load(properties)?;
-    let report =
-        args.checking.checker(&spec, threads).top_down(top_down).check_files(traces, &args.reading.reader())?;
+    args.reporting.guard_inputs(&[&spec], traces)?;
+    let progress = Progress::new("files");
+    let report_progress = |done: u64, total: u64| progress.show(done, total);
+    let checker =
+        args.reporting.prepare(args.checking.checker(&spec, threads)).top_down(top_down).progress(&report_progress);
+    let report = checker.check_files(traces, &args.reading.reader())?;
+    drop(progress);
     deliver(&report, &args.reporting)
 }
 
-/// Writes the report, and gives the exit status.
+impl Reporting {
+    /// Has the checker keep what the formats need, and no more.
+    pub(super) fn prepare<'s>(&self, checker: Checker<'s>) -> Checker<'s> {
+        let wants = |format: Format| self.format == format || self.report.iter().any(|(wanted, _)| *wanted == format);
+        let checker = checker.brief(!wants(Format::Json));
+        checker.deny_vacuous(self.deny.contains(&Denied::Vacuous)).deny_warnings(self.deny.contains(&Denied::Warnings))
+    }
+
+    pub(super) fn guard_inputs(&self, specs: &[&Spec], traces: &[PathBuf]) -> Result<()> {
+        self.report
+            .iter()
+            .try_for_each(|(_, path)| specs.iter().try_for_each(|spec| output::guard_inputs(path, spec, traces)))
+    }
+}
+
+/// Writes the reports, and gives the exit status.
 pub(super) fn deliver(report: &Report, args: &Reporting) -> Result<u8> {
+    args.report.iter().try_for_each(|(format, path)| report.save(*format, path))?;
     output::to_stdout(|out, colour| report.write_styled(args.format, colour, out))?;
-    output::to_stderr(&report.errors, Severity::Error);
+    output::to_stderr(&[report.errors.clone(), report.denials()].concat(), Severity::Error);
     Ok(match report.verdict() {
         _ if !report.errors.is_empty() => BAD_INPUT,
+        _ if !report.denials().is_empty() => 1,
         Verdict::Holds => 0,
         Verdict::Fails => 1,
         Verdict::Open => 3,

@@ -53,6 +53,8 @@ pub(crate) struct Engine<'t> {
     pub(super) sorts: Vec<Option<Rc<ValueSet>>>,
     pub(super) matchers: Vec<Option<Rc<Matcher>>>,
     labels: ValueSet,
+    /// In a simulation, atoms are read from here, and the trace is one blank point.
+    pub(super) state: Option<Box<super::state::State>>,
     pub(super) work: u64,
     pub(super) budget: u64,
 }
@@ -80,6 +82,7 @@ impl<'t> Engine<'t> {
             sorts: Vec::new(),
             matchers: Vec::new(),
             labels: ValueSet::default(),
+            state: None,
             work: 0,
             budget: u64::MAX,
         }

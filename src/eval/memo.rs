@@ -16,7 +16,7 @@ use std::rc::Rc;
 /// Evaluations that cost less than this are not worth a table entry.
 const NOTABLE_WORK: u64 = 48;
 
-pub(super) type Key = SmallVec<[Value; 2]>;
+pub(crate) type Key = SmallVec<[Value; 2]>;
 
 pub(super) enum Entry<T> {
     Asked { spent: u64, next_try: u64 },
@@ -29,6 +29,13 @@ type Shelf<T> = Vec<HashMap<Key, Entry<T>>>;
 pub(super) struct Memos {
     sets: Shelf<TimeSet>,
     steps: Shelf<Steps>,
+}
+
+impl Memos {
+    pub fn forget(&mut self) {
+        self.sets.clear();
+        self.steps.clear();
+    }
 }
 
 /// A kind of answer that can be kept.
@@ -94,7 +101,9 @@ impl<'t> Engine<'t> {
         evaluate: impl Fn(&mut Self, &TimeSet) -> Flow<T>,
     ) -> Flow {
         let (key, everywhere) = (self.key(memo), self.everywhere());
-        let whole = memo.keys.is_empty() && context.hull() == everywhere.hull() && context.is_one_run();
+        let whole = (memo.keys.is_empty() || self.state.is_some())
+            && context.hull() == everywhere.hull()
+            && context.is_one_run();
         let shelf = T::shelf(&mut self.kept().memos);
         shelf.resize_with(shelf.len().max(memo.slot + 1), HashMap::default);
         let entry = shelf[memo.slot].entry(key.clone()).or_insert(Entry::Asked { spent: 0, next_try: work * 2 });

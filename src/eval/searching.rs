@@ -30,6 +30,7 @@ impl<'t> Engine<'t> {
                 self.emit(points, sink)
             }
             Search::Chain(steps) => self.chain(steps, context.clone(), sink),
+            Search::Atom(lookup, _) if self.state.is_some() => self.search_state(lookup, context, sink),
             Search::Atom(lookup, grouped) => self
                 .search_atom(lookup, grouped.as_ref(), context, sink)
                 .map_err(|stop| stop.blaming(lookup.free.first())),
@@ -64,7 +65,7 @@ impl<'t> Engine<'t> {
     }
 
     #[inline]
-    fn emit(&mut self, points: TimeSet, sink: Sink<'_, 't>) -> Flow {
+    pub(super) fn emit(&mut self, points: TimeSet, sink: Sink<'_, 't>) -> Flow {
         self.spend(1 + points.weight() / 4)?;
         if points.is_empty() { Ok(()) } else { sink(self, points) }
     }

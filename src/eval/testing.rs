@@ -33,6 +33,7 @@ impl Engine<'_> {
         }
         let points = match test {
             Test::Bool(truth) => all_or_nothing(*truth, context),
+            Test::Atom(lookup) if self.state.is_some() => all_or_nothing(self.state_has(lookup), context),
             Test::Atom(lookup) => self.test_atom(lookup, context)?,
             Test::Relation(relation, a, b, trend) => self.test_relation(*relation, [a, b], *trend, context)?,
             Test::Order(comparison, a, b) => self.test_order(*comparison, *a, *b, context),

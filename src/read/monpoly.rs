@@ -75,7 +75,7 @@ pub(super) fn read(input: Input<'_>) -> Result<Trace> {
         .collect();
     let ticks = ticks.ok_or_else(|| Diagnostic::new("the stamps have too many digits to be exact").in_file(&file))?;
     parser.facts.terms.texts_may_be_numbers = true;
-    parser.facts.logged(&file, Clock::listed(scale, ticks))
+    parser.facts.at_points(&file, Clock::listed(scale, ticks))
 }
 
 impl Parser<'_> {

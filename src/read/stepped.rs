@@ -34,7 +34,10 @@ pub(super) fn read(input: Input<'_>, threads: usize) -> Result<Trace> {
         Ok(piece)
     };
     in_order(threads, input.chunks(after_last_line), work, |piece: Result<Piece>| match (&mut all, piece?) {
-        (None, first) => Ok(all = Some(first)),
+        (None, first) => {
+            all = Some(first);
+            Ok(())
+        }
         (Some(all), piece) => {
             all.facts.absorb(piece.facts);
             all.clocks.extend(piece.clocks);

@@ -1,8 +1,14 @@
 //! One module a format, each rendering the same [`Report`].
 
+mod matches;
+mod overview;
 mod text;
 mod tree;
 mod words;
+
+pub(crate) use matches::{ListFormat, write_matches};
+pub(crate) use overview::{write_contents, write_timeline};
+pub(crate) use words::counted;
 
 use crate::check::Report;
 use std::io::{self, Write};
@@ -24,6 +30,11 @@ impl Report {
         self.write_styled(format, false, out)
     }
 
+    /// Writes the report to a file, whole or not at all.
+    pub fn save(&self, format: Format, path: impl AsRef<std::path::Path>) -> crate::Result<()> {
+        crate::write::replace_file(path.as_ref(), |out| self.write(format, out))
+    }
+
     pub(crate) fn write_styled(&self, format: Format, colour: bool, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Text => text::write(self, colour, out),
@@ -32,5 +43,14 @@ impl Report {
                 writeln!(out)
             }
         }
+    }
+}
+
+/// The text report.
+impl std::fmt::Display for Report {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut bytes = Vec::new();
+        self.write(Format::Text, &mut bytes).map_err(|_| std::fmt::Error)?;
+        out.write_str(&String::from_utf8_lossy(&bytes))
     }
 }

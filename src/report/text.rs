@@ -1,10 +1,14 @@
 //! The report for a terminal.
 
 use super::{tree, words};
-use crate::check::{Diagnosis, Outcome, Report, Verdict};
+use crate::check::{Diagnosis, Outcome, Report, Summary, Verdict};
 use crate::error::{Severity, printable};
+use crate::explain::Explanation;
 use anstyle::{AnsiColor, Style};
 use std::io::{Result, Write};
+
+/// More traces than this are summed up property by property.
+const TRACES_IN_FULL: u64 = 3;
 
 struct Page<'a> {
     report: &'a Report,
@@ -17,10 +21,16 @@ struct Page<'a> {
 pub(super) fn write(report: &Report, colour: bool, out: &mut dyn Write) -> Result<()> {
     let width = report.properties.iter().map(|summary| summary.property.chars().count()).max().unwrap_or(0).min(32);
     let mut page = Page { report, colour, out, width };
-    for trace in &report.traces {
+    if report.trace_count > TRACES_IN_FULL || report.replay.is_some() {
+        page.summary()?;
+    }
+    for trace in report.traces.iter().filter(|_| report.trace_count <= TRACES_IN_FULL && report.replay.is_none()) {
         let title =
             format!("{}  {}", page.styled(Style::new().bold(), &trace.name), page.faint(&words::reading(trace)));
         page.section(&title, Some(&trace.name))?;
+    }
+    if (2..=TRACES_IN_FULL).contains(&report.trace_count) && report.replay.is_none() {
+        page.rates()?;
     }
     if report.results.iter().any(|outcome| outcome.trace.is_none()) {
         page.section(&page.styled(Style::new().bold(), "All traces together"), None)?;
@@ -81,13 +91,101 @@ impl Page<'_> {
             remarks.join("  "),
             width = self.width
         ))?;
-        for example in outcome.counterexamples.iter().filter(|example| !example.heading().is_empty()) {
-            self.line(&format!("      {}", printable(&example.heading())))?;
+        self.counterexamples(outcome)
+    }
+
+    /// The first counterexample is explained in full, and the others in a line each.
+    fn counterexamples(&mut self, outcome: &Outcome) -> Result<()> {
+        for (position, example) in outcome.counterexamples.iter().enumerate() {
+            let (heading, explanation) = (example.heading(), example.explanation.as_deref());
+            match explanation.filter(|_| position == 0) {
+                Some(explanation) => self.explanation(&heading, explanation)?,
+                None => {
+                    let reason = explanation.map(|explanation| explanation.reasons.join("; ").replace(":;", ":"));
+                    let parts: Vec<String> =
+                        [heading].into_iter().chain(reason).filter(|part| !part.is_empty()).collect();
+                    parts.first().map_or(Ok(()), |_| self.line(&format!("      {}", printable(&parts.join(": ")))))?;
+                }
+            }
         }
         match outcome.violations - outcome.counterexamples.len() as u128 {
-            0 => Ok(()),
+            more if more == 0 || outcome.counterexamples.is_empty() => Ok(()),
             more => self.line(&format!("      {}", self.faint(&format!("and {more} more")))),
         }
+    }
+
+    fn explanation(&mut self, heading: &str, explanation: &Explanation) -> Result<()> {
+        if !heading.is_empty() {
+            self.line(&format!("      {}", self.styled(Style::new().bold(), &format!("{heading}:"))))?;
+        }
+        let (source, underline) = words::excerpt(&explanation.broken);
+        let mut lines = vec![self.faint(&explanation.broken.to_string()), format!("  {}", printable(&source))];
+        lines.push(format!("  {}", self.styled(AnsiColor::Red.on_default(), &underline)));
+        lines.extend(explanation.reasons.iter().map(|reason| printable(reason)));
+        let facts = |near_miss: bool| {
+            explanation
+                .facts
+                .iter()
+                .filter(move |fact| fact.near_miss == near_miss)
+                .map(|fact| format!("  {}", self.faint(&words::cited(fact))))
+        };
+        lines.extend(facts(false));
+        lines.extend(explanation.nearest_miss.iter().map(|miss| printable(&format!("nearest miss: {miss}"))));
+        lines.extend(facts(true));
+        lines.iter().try_for_each(|line| self.line(&format!("        {line}")))
+    }
+
+    fn checked(&self) -> impl Iterator<Item = &Summary> {
+        let is_global =
+            |summary: &Summary| self.report.outcome(&summary.property).is_some_and(|outcome| outcome.trace.is_none());
+        self.report.properties.iter().filter(move |summary| summary.checked() > 0 && !is_global(summary))
+    }
+
+    fn rates(&mut self) -> Result<()> {
+        let noun = if self.report.replay.is_some() { "run" } else { "trace" };
+        let mut lines = vec![self.styled(Style::new().bold(), &words::counted(self.report.trace_count, noun))];
+        for summary in self.checked() {
+            lines.push(format!(
+                "  {}  {:width$}  {}",
+                self.verdict(summary.verdict()),
+                printable(&summary.property),
+                words::share(summary),
+                width = self.width
+            ));
+            lines.extend(words::failing_traces(summary).map(|names| format!("      {}", printable(&names))));
+        }
+        lines.push(String::new());
+        lines.iter().try_for_each(|line| self.line(line))
+    }
+
+    /// The rates, the causes by frequency, and the first failure of each property.
+    fn summary(&mut self) -> Result<()> {
+        let (report, bold) = (self.report, Style::new().bold());
+        self.rates()?;
+        let ranking = words::ranked_causes(report);
+        if !ranking.is_empty() {
+            self.line(&self.styled(bold, "Causes, most frequent first"))?;
+            ranking.iter().try_for_each(|line| self.line(&format!("  {}", printable(line))))?;
+            self.line("")?;
+        }
+        for summary in report.properties.iter().filter(|summary| !summary.failing.is_empty()) {
+            let Some(outcome) = report
+                .results
+                .iter()
+                .find(|outcome| outcome.property == summary.property && outcome.verdict == Verdict::Fails)
+            else {
+                continue;
+            };
+            self.line(&self.styled(bold, &format!("First failure of {}: {}", summary.property, summary.failing[0])))?;
+            if let Some((command, seed)) = report.replay.as_ref().zip(summary.failing[0].strip_prefix("seed ")) {
+                self.line(&format!("  replay: {}", printable(&format!("{command} {seed}"))))?;
+            }
+            self.outcome(outcome)?;
+            self.line("")?;
+            let own = |diagnosis: &&Diagnosis| diagnosis.root == summary.property && diagnosis.trace == outcome.trace;
+            report.diagnoses.iter().filter(own).try_for_each(|diagnosis| self.diagnosis(diagnosis))?;
+        }
+        Ok(())
     }
 
     fn diagnosis(&mut self, diagnosis: &Diagnosis) -> Result<()> {

@@ -1,6 +1,8 @@
 //! Phrases that several formats share.
 
-use crate::check::{Diagnosis, Outcome, Report, TraceSummary, Verdict};
+use crate::check::{Diagnosis, Outcome, Report, Summary, TraceSummary, Verdict};
+use crate::error::Place;
+use crate::explain::CitedFact;
 
 pub(crate) fn counted(count: impl Into<u128>, noun: &str) -> String {
     match (count.into(), noun) {
@@ -87,4 +89,60 @@ pub(super) fn totals(report: &Report) -> String {
     let others = [(report.warnings.len(), "warning"), (report.errors.len(), "error")];
     parts.extend(others.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count as u64, noun)));
     format!("{}: {}", counted(report.properties.len() as u64, "property"), parts.join(", "))
+}
+
+/// The line of a place, cut to about a terminal's width around its mark, and the carets that go under it.
+pub(super) fn excerpt(place: &Place) -> (String, String) {
+    const REACH: usize = 70;
+    let (before, after) = (place.before.trim_start(), place.after.trim_end());
+    let cut = before.chars().count().saturating_sub(REACH);
+    let before: String = (cut > 0).then_some('…').into_iter().chain(before.chars().skip(cut)).collect();
+    let after: String = after.chars().take(REACH).chain(after.chars().nth(REACH).map(|_| '…')).collect();
+    let carets = " ".repeat(before.chars().count()) + &"^".repeat(place.marked.chars().count().max(1));
+    (before + &place.marked + &after, carets)
+}
+
+/// `story.trace:12, at 7: likes(ann, bob) “Ann likes Bob”`.
+pub(super) fn cited(fact: &CitedFact) -> String {
+    let story = fact.story.as_ref().map(|story| format!("  “{story}”")).unwrap_or_default();
+    format!("{}, at {}: {}{story}", Place::line(&fact.file, fact.line), fact.time, fact.atom)
+}
+
+/// `holds on 97 of 100: 97.0% (95% interval 91.5% to 99.0%), 3 fail`.
+pub(super) fn share(summary: &Summary) -> String {
+    let (rate, [low, high]) =
+        (summary.rate.unwrap_or(0.0) * 100.0, summary.interval.unwrap_or_default().map(|bound| bound * 100.0));
+    let others = [(summary.open, "open"), (summary.vacuous, "vacuously")];
+    let others: String =
+        others.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!(", {count} {word}")).collect();
+    format!(
+        "holds on {} of {}: {rate:.1}% (95% interval {low:.1} to {high:.1}){others}",
+        summary.holds,
+        summary.checked()
+    )
+}
+
+/// `fails on a.trace, b.trace and 3 more`.
+pub(super) fn failing_traces(summary: &Summary) -> Option<String> {
+    const NAMED: usize = 8;
+    let named = &summary.failing[..summary.failing.len().min(NAMED)];
+    let more = Some(summary.fails - named.len() as u64)
+        .filter(|more| *more > 0)
+        .map(|more| format!(" and {more} more"))
+        .unwrap_or_default();
+    (!named.is_empty()).then(|| format!("fails on {}{more}", named.join(", ")))
+}
+
+/// A line for each property that a diagnosis blamed, the most often blamed first.
+pub(super) fn ranked_causes(report: &Report) -> Vec<String> {
+    let blames =
+        report.properties.iter().flat_map(|summary| [(summary.cause, "cause", summary), (summary.gap, "gap", summary)]);
+    let mut blames: Vec<_> = blames.filter(|(count, ..)| *count > 0).collect();
+    blames.sort_by_key(|(count, ..)| std::cmp::Reverse(*count));
+    let line = |(count, role, summary): (u64, &str, &Summary)| {
+        let description =
+            summary.description.as_ref().map(|description| format!(" ({description})")).unwrap_or_default();
+        format!("{}{description}: a {role} on {count} of {}", summary.property, report.trace_count)
+    };
+    blames.into_iter().map(line).collect()
 }

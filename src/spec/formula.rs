@@ -190,6 +190,36 @@ impl Formula {
         }
     }
 
+    /// The variables that stand in this formula itself, and not in those inside it.
+    pub fn each_own_var(&self, visit: &mut impl FnMut(Var)) {
+        match &*self.kind {
+            Kind::Atom(atom) => atom.vars().into_iter().for_each(visit),
+            Kind::Relation(_, a, b) | Kind::Member(_, Universe::Range(a, b)) => {
+                [a, b].iter().for_each(|side| side.each_var(visit))
+            }
+            Kind::Match(value, pattern) => {
+                value.each_var(visit);
+                pattern.each_var(visit);
+            }
+            _ => {}
+        }
+    }
+
+    /// Where a variable of this formula, or of a property that it names, is bound.
+    pub fn binder(&self, var: Var) -> Option<&Binder> {
+        let mut found = None;
+        self.walk(&mut |formula| match &*formula.kind {
+            Kind::Forall(binders, _)
+            | Kind::Exists(binders, _)
+            | Kind::With(_, Source::Aggregate { binders, .. }, _) => {
+                found = found.or_else(|| binders.iter().find(|binder| binder.var == var));
+            }
+            Kind::Verdict(named) => found = found.or_else(|| named.formula.binder(var)),
+            _ => {}
+        });
+        found
+    }
+
     /// Visits this formula and all those inside it, but not those of the properties that it names.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Formula)) {
         visit(self);

@@ -20,6 +20,16 @@ pub(crate) struct Loader {
 }
 
 impl Loader {
+    pub fn resume(sources: Sources, statements: Vec<Statement>) -> Loader {
+        Loader { sources, statements, ..Loader::default() }
+    }
+
+    /// Reads a formula or value that is given apart from any file.
+    pub fn phrase(&mut self, source: &str, text: &str) -> Result<syntax::ast::Expr> {
+        let file = self.sources.add(format!("<{source}>"), text.into());
+        syntax::parse_phrase(file, text).map_err(|fault| self.sources.diagnostic(fault).into())
+    }
+
     pub fn file(&mut self, path: &Path) -> Result<()> {
         let name = path.display().to_string();
         if self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())) {

@@ -4,6 +4,7 @@ mod formula;
 mod layout;
 mod load;
 mod lower;
+mod model;
 mod names;
 mod property;
 mod terms;
@@ -11,11 +12,13 @@ mod tree;
 
 pub(crate) use formula::*;
 pub(crate) use layout::Layout;
+pub(crate) use lower::Delay;
+pub(crate) use model::*;
 pub(crate) use property::{Mention, Part, Property, Uses};
 pub(crate) use tree::Tree;
 
 use crate::error::{Diagnostic, Error, Result, nearest};
-use crate::syntax::ast::Statement;
+use crate::syntax::ast::{self, Statement};
 use crate::syntax::{Fault, Sources};
 use load::Loader;
 use lower::Lowerer;
@@ -24,7 +27,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-/// A loaded `.ttl` file with its imports: properties, and the interlevel relations between them.
+/// A loaded `.ttl` file with its imports: properties, the interlevel relations between them, and a model if it has one.
 #[derive(Clone, Debug)]
 pub struct Spec {
     pub(crate) sources: Arc<Sources>,
@@ -37,6 +40,9 @@ pub struct Spec {
     /// The warnings that need no trace.
     pub(crate) warnings: Vec<Fault>,
     pub(crate) slots: u32,
+    pub(crate) model: Model,
+    pub(crate) templates: Vec<Template>,
+    pub(crate) statements: Arc<Vec<Statement>>,
 }
 
 impl Spec {
@@ -59,18 +65,70 @@ impl Spec {
         self.properties.iter().map(|property| property.name.as_str())
     }
 
-    pub(crate) fn index_of(&self, name: &str) -> Result<usize> {
-        self.properties().position(|known| known == name).ok_or_else(|| {
-            let fault = Diagnostic::new(format!("there is no property `{name}`")).in_file(self.sources.name(0));
-            Diagnostic { hint: nearest(name, self.properties()).map(|near| format!("did you mean `{near}`?")), ..fault }
-                .into()
+    /// The same spec with another value for one of its constants, as `--set NAME=VALUE` gives it.
+    pub fn with_constant(&self, name: &str, value: &str) -> Result<Spec> {
+        let mut loader = self.reopened();
+        let value = loader.phrase(&format!("--set {name}"), value)?;
+        let old = loader.statements.iter_mut().find_map(|statement| match statement {
+            Statement::Const(known, old) if known.text == name => Some(old),
+            _ => None,
+        });
+        *old.ok_or_else(|| self.lacks("constant", name, self.constants()))? = value;
+        Spec::build(loader)
+    }
+
+    pub(crate) fn constants(&self) -> impl Iterator<Item = &str> {
+        self.statements.iter().filter_map(|statement| {
+            if let Statement::Const(name, _) = statement { Some(name.text.as_str()) } else { None }
         })
+    }
+
+    /// The spec with one more property, the last, which `make` builds from a text that is given apart from any file.
+    pub(crate) fn with_phrase(
+        &self,
+        source: &str,
+        text: &str,
+        make: impl FnOnce(ast::Expr) -> Result<ast::Expr, Fault>,
+    ) -> Result<Spec> {
+        let mut loader = self.reopened();
+        let phrase = loader.phrase(source, text)?;
+        let name = ast::Name { text: source.into(), quoted: true, span: phrase.span };
+        let formula = make(phrase).map_err(|fault| loader.sources.diagnostic(fault))?;
+        loader.statements.push(Statement::Property { name, description: None, formula });
+        Spec::build(loader)
+    }
+
+    /// Reads an atom that is given apart from any file, with this spec's constants.
+    pub(crate) fn atom(&self, text: &str) -> Result<Atom> {
+        let asked = self.with_phrase("atom", text, Ok)?;
+        let formula = &asked.properties[asked.properties.len() - 1].formula;
+        let fault = Fault::new(formula.span, "one atom is needed here").hint("`_` stands for any argument");
+        if let Kind::Atom(atom) = &*formula.kind {
+            Ok(atom.clone())
+        } else {
+            Err(asked.sources.diagnostic(fault).into())
+        }
+    }
+
+    fn reopened(&self) -> Loader {
+        Loader::resume((*self.sources).clone(), (*self.statements).clone())
+    }
+
+    /// That the spec has no such thing as `name`.
+    pub(crate) fn lacks<'a>(&self, what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+        let fault = Diagnostic::new(format!("there is no {what} `{name}`")).in_file(self.sources.name(0));
+        Diagnostic { hint: nearest(name, known).map(|near| format!("did you mean `{near}`?")), ..fault }.into()
+    }
+
+    pub(crate) fn index_of(&self, name: &str) -> Result<usize> {
+        self.properties().position(|known| known == name).ok_or_else(|| self.lacks("property", name, self.properties()))
     }
 
     fn build(Loader { sources, statements, mut faults, .. }: Loader) -> Result<Spec> {
         // A statement that could not be read would make the names that it declares look unknown.
         let all_read = faults.is_empty();
-        let names = Names::collect(&statements, &sources, &mut faults);
+        let grouped = model::with_rules_as_properties(&statements, &mut faults);
+        let names = Names::collect(grouped.iter().map(|statement| &**statement), &sources, &mut faults);
         let mut lowerer = Lowerer::new(&names, &sources);
         let mut found = Vec::new();
         let properties = names
@@ -78,6 +136,7 @@ impl Spec {
             .filter_map(|name| lowerer.property(name).map_err(|fault| found.push(fault)).ok())
             .collect();
         let (rated, warnings) = (lowerer.rated.clone(), lowerer.warnings.clone());
+        let (model, templates) = (lowerer.model(&statements, &mut found), lowerer.templates(&statements, &mut found));
         found.extend(names.items.values().filter_map(|&(name, meaning)| lowerer.check_unused(name, meaning).err()));
         found.extend(names.sorts.values().filter_map(|(name, sort)| lowerer.check_sort(name, sort).err()));
         let relations = statements.iter().filter_map(|statement| match statement {
@@ -89,6 +148,17 @@ impl Spec {
         faults.extend(found.into_iter().filter(|fault| all_read || !fault.message.starts_with("there is no")));
         Error::unless_empty(sources.diagnostics(faults))?;
         let (slots, declared) = (lowerer.slots, names.declared);
-        Ok(Spec { sources: Arc::new(sources), properties, rated, tree, declared, warnings, slots })
+        Ok(Spec {
+            sources: Arc::new(sources),
+            properties,
+            rated,
+            tree,
+            declared,
+            warnings,
+            slots,
+            model,
+            templates,
+            statements: Arc::new(statements),
+        })
     }
 }

@@ -25,7 +25,11 @@ pub(crate) struct Names<'a> {
 pub(crate) const BUILT_IN_SORTS: &[&str] = &["time", "trace"];
 
 impl<'a> Names<'a> {
-    pub fn collect(statements: &'a [Statement], sources: &Sources, faults: &mut Vec<Fault>) -> Names<'a> {
+    pub fn collect(
+        statements: impl Iterator<Item = &'a Statement>,
+        sources: &Sources,
+        faults: &mut Vec<Fault>,
+    ) -> Names<'a> {
         let mut names = Names::default();
         for statement in statements {
             let (name, earlier) = match statement {
@@ -43,6 +47,10 @@ impl<'a> Names<'a> {
                     }
                     names.declare_members(sort);
                     (name, names.sorts.insert(&name.text, (name, sort)).map(|(earlier, _)| earlier))
+                }
+                Statement::Given { facts, .. } => {
+                    names.declare_inline_sorts(facts);
+                    continue;
                 }
                 Statement::Absent(absent) => {
                     names.declared.extend(absent.iter().map(|name| name.text.clone()));

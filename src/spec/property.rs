@@ -33,6 +33,8 @@ pub(crate) enum Mention {
     Atom(String, Option<usize>),
     Field(String),
     Constant(String),
+    /// The name of a term that looks like the call of a function.
+    Functor(String),
     /// A name that is not read as an atom, and what it is instead.
     Hides(String, &'static str),
     /// A length of time with a unit.

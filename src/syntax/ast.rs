@@ -64,6 +64,8 @@ pub(crate) enum Kind {
     State(Vec<Expr>, Expr),
     Forall(Vec<Binder>, Expr),
     Exists(Vec<Binder>, Expr),
+    /// `A, B where F`, which stands only as a whole query.
+    Sift(Vec<Binder>, Expr),
     Aggregate(Name, Option<Expr>, Vec<Binder>, Expr),
 }
 
@@ -105,6 +107,43 @@ pub(crate) enum Statement {
     Property { name: Name, description: Option<String>, formula: Expr },
     Interlevel { parent: Name, children: Vec<Name> },
     Absent(Vec<Name>),
+    Clock { start: Expr, end: Expr, step: Option<Expr> },
+    Rule { name: Name, description: Option<String>, formula: Expr },
+    Given { name: Option<Name>, facts: Expr, when: Option<When> },
+    Closed(Vec<Expr>),
+    Narrate(Expr, Name),
+}
+
+/// When given facts hold. Without an end, they last one step.
+#[derive(Clone, Debug)]
+pub(crate) struct When {
+    pub start: Expr,
+    pub end: Option<Expr>,
+    pub every: Option<Expr>,
+}
+
+impl Statement {
+    /// `persist forall X. p(X) unless q(X)` is the rule `forall X. p(X) & !q(X) ->> p(X)`.
+    pub fn persistence(
+        name: Name,
+        description: Option<String>,
+        atom: Expr,
+        unless: Option<Expr>,
+    ) -> Result<Statement, Fault> {
+        fn rule(kept: &Expr, unless: Option<Expr>) -> Result<Expr, Fault> {
+            let span = unless.as_ref().map_or(kept.span, |unless| kept.span.to(unless.span));
+            let kind = match (&*kept.kind, unless) {
+                (Kind::Forall(binders, body), unless) => Kind::Forall(binders.clone(), rule(body, unless)?),
+                (_, None) => Kind::LeadsTo(kept.clone(), None, kept.clone()),
+                (_, Some(unless)) => {
+                    let goes_on = Expr::new(Kind::Not(unless.clone()), unless.span)?;
+                    Kind::LeadsTo(Expr::new(Kind::And(vec![kept.clone(), goes_on]), span)?, None, kept.clone())
+                }
+            };
+            Expr::new(kind, span)
+        }
+        Ok(Statement::Rule { name, description, formula: rule(&atom, unless)? })
+    }
 }
 
 impl Expr {
@@ -152,7 +191,9 @@ impl Kind {
                 bounds(window).chain([left, right]).collect()
             }
             Kind::State(args, body) => args.iter().chain([body]).collect(),
-            Kind::Forall(binders, body) | Kind::Exists(binders, body) => sorts(binders).chain([body]).collect(),
+            Kind::Forall(binders, body) | Kind::Exists(binders, body) | Kind::Sift(binders, body) => {
+                sorts(binders).chain([body]).collect()
+            }
             Kind::Aggregate(_, value, binders, body) => sorts(binders).chain(value).chain([body]).collect(),
         }
     }

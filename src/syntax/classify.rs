@@ -5,15 +5,29 @@
 use super::token::{Spanned, Token};
 
 /// Special only where a statement starts. Two operands never stand side by side, so a word after one starts a statement.
-pub(super) const STATEMENTS: &[&str] = &["import", "const", "sort", "define", "property", "interlevel", "absent"];
+pub(super) const STATEMENTS: &[&str] = &[
+    "import",
+    "const",
+    "sort",
+    "define",
+    "property",
+    "interlevel",
+    "absent",
+    "clock",
+    "rule",
+    "persist",
+    "given",
+    "closed",
+    "narrate",
+];
 /// Keywords where an operand could start, except in an atom's arguments.
 const PREFIXES: &[&str] = &["always", "never", "eventually", "historically", "once", "next", "previous", "becomes"];
 /// Keywords only after an operand.
-const INFIXES: &[&str] = &["until", "since", "mod", "in", "for", "where"];
+const INFIXES: &[&str] = &["until", "since", "mod", "in", "for", "where", "step", "unless", "at", "during", "every"];
 const TAKE_WINDOWS: &[&str] = &["always", "never", "eventually", "historically", "once", "until", "since"];
 const AGGREGATES: &[&str] = &["count", "sum", "min", "max", "avg"];
 /// Calls whose arguments are formulas or sums, in which keywords keep their meaning.
-const FUNCTIONS: &[&str] = &["rate", "abs", "min", "max", "floor", "if"];
+const FUNCTIONS: &[&str] = &["rate", "abs", "min", "max", "floor", "if", "chance"];
 
 fn ends_operand(token: &Token) -> bool {
     use Token::{Close, CloseList, CloseSet, Duration, Name, Number, Quoted};
@@ -168,7 +182,7 @@ impl Classifier<'_> {
         }
         let call = (self.peek(index + 1) == Some(&Token::Open)).then(|| self.inside[index + 1]);
         let after_call = call.and_then(|call| self.peek(call.close? + 1));
-        let is_label = self.statements.last().is_some_and(|statement| statement.len() == 1 && self.names_itself());
+        let is_label = self.statements.last().is_some_and(|statement| statement.len() == 1 && self.names_itself(index));
         match name.as_str() {
             _ if call.is_some_and(|call| call.has_where) && listed(AGGREGATES, &name).is_some() => {
                 Token::Aggregate(name)
@@ -182,8 +196,11 @@ impl Classifier<'_> {
     }
 
     /// Whether the statement's word is followed by the name that it introduces.
-    fn names_itself(&self) -> bool {
-        matches!(self.previous(), Some(Token::Word(_)))
+    fn names_itself(&self, index: usize) -> bool {
+        match self.previous() {
+            Some(Token::Word("given")) => matches!(self.peek(index + 1), Some(Token::Colon | Token::Quoted(_))),
+            previous => matches!(previous, Some(Token::Word(_))),
+        }
     }
 
     fn open(&mut self, index: usize, token: Token) -> Token {

@@ -57,7 +57,7 @@ fn unexpected(file: u32, text: &str, tokens: &[Spanned], found: &Spanned, expect
             "`->>` does not chain; use brackets".into()
         }
         _ if previous == Some(&Token::Name("not".into())) => "\"not\" is written `!`".into(),
-        _ if previous.is_none()
+        _ if expected.iter().any(|word| word.contains("interlevel"))
             || matches!(found.1, Token::Name(_)) && nearest(written, STATEMENTS.iter().copied()).is_some() =>
         {
             let all = || format!("a statement starts with one of: {}", STATEMENTS.join(", "));

@@ -25,3 +25,10 @@ pub(crate) fn parse(file: u32, text: &str) -> (Vec<ast::Statement>, Vec<Fault>) 
     }
     (statements, faults)
 }
+
+/// A text that is one formula or value.
+pub(crate) fn parse_phrase(file: u32, text: &str) -> Result<ast::Expr, Fault> {
+    let tokens = classify::phrase(text, &token::tokens(text));
+    let parsed = grammar::PhraseParser::new().parse(file, tokens.iter().cloned());
+    parsed.map_err(|error| messages::explain(error, file, text, &tokens))
+}

@@ -57,6 +57,10 @@ impl Sources {
         &self.0[file as usize].0
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_str())
+    }
+
     pub fn file_text(&self, file: u32) -> &str {
         &self.0[file as usize].1
     }

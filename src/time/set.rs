@@ -125,13 +125,6 @@ impl TimeSet {
         }
     }
 
-    pub fn contains(&self, point: u64) -> bool {
-        match &self.0 {
-            Form::Runs(runs) => runs.get(runs::skip_to(runs, 0, point)).is_some_and(|run| run.start <= point),
-            Form::Words(words) => words.get(point as usize).is_some_and(|bit| *bit),
-        }
-    }
-
     #[inline]
     pub fn and(&self, other: &TimeSet) -> TimeSet {
         match (&self.0, &other.0) {

@@ -48,6 +48,10 @@ pub(crate) struct Facts {
 }
 
 impl Facts {
+    pub fn with_terms(terms: Terms) -> Facts {
+        Facts { terms, ..Facts::default() }
+    }
+
     pub fn add(&mut self, fact: Fact<'_>) {
         let is_record = fact.args.first().is_some_and(|&first| self.terms.as_field(first).is_some());
         let (name, args) = if is_record { (Value::MISSING, &[][..]) } else { (fact.name, fact.args) };
@@ -106,8 +110,8 @@ impl Facts {
         })
     }
 
-    /// The facts on a given clock. Their starts are points, and each lasts for that point.
-    pub fn logged(self, file: &str, clock: Clock) -> Result<Trace> {
+    /// The facts on a given clock. Their times are points of it.
+    pub fn at_points(self, file: &str, clock: Clock) -> Result<Trace> {
         self.finish(file, clock, |_, time, _| Ok(time.point() as i64))
     }
 

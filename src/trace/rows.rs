@@ -14,10 +14,6 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    pub fn len(&self) -> usize {
-        self.lines.len()
-    }
-
     pub fn column(&mut self, field: &str) -> usize {
         self.fields.get_index_of(field).unwrap_or_else(|| {
             self.columns.push((0, Vec::new()));

@@ -73,6 +73,12 @@ impl Lowerer<'_> {
         if relation == Infix::Compare(Comparison::Equal) {
             return self.pattern(written);
         }
+        if relation == Infix::In && self.names_sort(written) {
+            let member = self.fresh(Role::Data);
+            let sort = self.sort(&ast::Sort::Named(written.clone()), member, written.span)?;
+            self.hoisted.push(Hoisted::Some(member, Some(sort)));
+            return Ok(Pattern::Var(member));
+        }
         let limit = self.value(written)?;
         let relation =
             if let Infix::Compare(comparison) = relation { Relation::Compare(comparison) } else { Relation::In };
@@ -90,6 +96,9 @@ impl Lowerer<'_> {
             _ if written.word() == Some("_") => Ok(Pattern::Any),
             Ast::List(items) => Ok(Pattern::List(items.iter().map(|item| this.pattern(item)).collect::<Lowered<_>>()?)),
             Ast::Call(name, args) if !args.is_empty() && !this.is_computed_argument(written) => {
+                if !name.quoted && crate::term::Function::named(&name.text, args.len()).is_some() {
+                    this.mention(name.span, Mention::Functor(name.text.clone()));
+                }
                 Ok(Pattern::Compound(name.text.clone(), this.arguments(args)?))
             }
             _ => {

@@ -79,6 +79,10 @@ impl Lowerer<'_> {
         }
     }
 
+    pub(super) fn names_sort(&self, written: &ast::Expr) -> bool {
+        written.word().is_some_and(|name| self.names.sorts.contains_key(name))
+    }
+
     fn named_sort(&mut self, name: &ast::Expr, var: Var, span: Span) -> Lowered<Formula> {
         let text =
             if let ast::Kind::Name(name) = &*name.kind { name.text.clone() } else { self.sources.text(name.span) };

@@ -2,7 +2,7 @@
 
 use super::{Lowered, Lowerer, Operand};
 use crate::spec::names::Meaning;
-use crate::spec::{Comparison, Expr, Formula, Kind, Mention, Relation, Role};
+use crate::spec::{Comparison, Expr, Formula, Kind, Mention, Relation};
 use crate::syntax::ast::{self, Argument, Infix, Kind as Ast, Name};
 use crate::syntax::{Fault, Span};
 use crate::term::Term;
@@ -63,6 +63,7 @@ impl Lowerer<'_> {
                 _ => Err(not_a_formula(span)),
             },
             (_, "true" | "false", []) => Ok(Kind::Bool(name.text == "true")),
+            (_, "chance", _) if !super::models::branches(args).is_empty() => self.any_branch(args, span),
             (_, "rate", [_]) if positional => {
                 Err(not_a_formula(span).hint("compare it, as in `rate(F) >= 0.9`, or quote it to mean an atom"))
             }
@@ -111,14 +112,14 @@ impl Lowerer<'_> {
     }
 
     fn membership(&mut self, item: &ast::Expr, list: &ast::Expr) -> Lowered<Kind> {
-        if is_open_pattern(item) {
+        if self.is_open_pattern(item) {
             let (list, element) = (self.value(list)?.expr, self.some_value(|_| None));
             let is_element = Kind::Relation(Relation::In, Expr::Var(element), list);
             let fits = Kind::Match(Expr::Var(element), self.pattern(item)?);
             return Ok(Kind::And([is_element, fits].map(|kind| Formula::new(kind, item.span)).into()));
         }
         let value = self.value(item)?.expr;
-        if list.word().is_some_and(|sort| self.names.sorts.contains_key(sort)) {
+        if self.names_sort(list) {
             let equal = |var| {
                 Formula::new(Kind::Relation(Relation::Compare(Comparison::Equal), Expr::Var(var), value), item.span)
             };
@@ -134,8 +135,8 @@ impl Lowerer<'_> {
     }
 
     fn comparison(&mut self, comparison: Comparison, left: &ast::Expr, right: &ast::Expr) -> Lowered<Kind> {
-        if !comparison.is_order() && (is_open_pattern(left) || is_open_pattern(right)) {
-            let (pattern, value) = if is_open_pattern(right) { (right, left) } else { (left, right) };
+        if !comparison.is_order() && (self.is_open_pattern(left) || self.is_open_pattern(right)) {
+            let (pattern, value) = if self.is_open_pattern(right) { (right, left) } else { (left, right) };
             let fits = self.around(left.span.to(right.span), |this| {
                 Ok(Kind::Match(this.value(value)?.expr, this.pattern(pattern)?))
             })?;
@@ -143,8 +144,8 @@ impl Lowerer<'_> {
         }
         let (a, b) = (self.value(left)?, self.value(right)?);
         let whole = left.span.to(right.span);
-        for (side, other) in [(&a, &b), (&b, &a)] {
-            if comparison.is_order() || is_numeric(other) {
+        for (side, other, written) in [(&a, &b, right), (&b, &a, left)] {
+            if comparison.is_order() || is_numeric(other, written) {
                 self.refuse_bare(side, Some(whole))?;
             }
         }
@@ -152,6 +153,16 @@ impl Lowerer<'_> {
             (Expr::Stamp(a), Expr::Stamp(b)) => Kind::Order(comparison, a, b),
             (a, b) => Kind::Relation(Relation::Compare(comparison), a, b),
         })
+    }
+
+    /// Whether `expr` is a term that can match more than one value.
+    fn is_open_pattern(&self, expr: &ast::Expr) -> bool {
+        match &*expr.kind {
+            Ast::Call(..) if self.is_value(expr) => false,
+            Ast::Call(_, args) => args.iter().any(|arg| arg.field.is_some() || self.is_open_pattern(&arg.value)),
+            Ast::List(items) => items.iter().any(|item| self.is_open_pattern(item)),
+            _ => expr.word() == Some("_"),
+        }
     }
 
     /// A name that nothing binds is a text, so using it as a number is a slip: most often a field was meant.
@@ -175,18 +186,7 @@ fn is_state(expr: &ast::Expr) -> bool {
     matches!(&*expr.kind, Ast::Call(name, _) if name.text == "state" && !name.quoted)
 }
 
-fn is_numeric(operand: &Operand) -> bool {
-    match &operand.expr {
-        Expr::Var(var) => var.role == Role::Computed,
-        expr => matches!(expr, Expr::Const(Term::Number(_)) | Expr::Stamp(_) | Expr::Apply(..)),
-    }
-}
-
-/// Whether `expr` is a term that can match more than one value.
-fn is_open_pattern(expr: &ast::Expr) -> bool {
-    match &*expr.kind {
-        Ast::Call(_, args) => args.iter().any(|arg| arg.field.is_some() || is_open_pattern(&arg.value)),
-        Ast::List(items) => items.iter().any(is_open_pattern),
-        _ => expr.word() == Some("_"),
-    }
+fn is_numeric(operand: &Operand, written: &ast::Expr) -> bool {
+    let counts = matches!(&*written.kind, Ast::Aggregate(name, ..) if !matches!(name.text.as_str(), "min" | "max"));
+    counts || matches!(operand.expr, Expr::Const(Term::Number(_)) | Expr::Stamp(_) | Expr::Apply(..))
 }

@@ -3,8 +3,12 @@
 mod atoms;
 mod binders;
 mod formulas;
+mod models;
+mod stories;
 mod temporal;
 mod values;
+
+pub(crate) use temporal::Delay;
 
 use super::names::{Meaning, Names};
 use super::{Binder, Expr, Formula, Kind, Mention, Property, Role, Source, Uses, Var};
@@ -54,6 +58,8 @@ struct Position {
     call: Option<Span>,
     /// Checking a definition on its own, where a parameter might stand for anything.
     unapplied: bool,
+    /// In the cause of a rule that is to be run, where this variable holds the current stamp.
+    now: Option<Var>,
     depth: usize,
 }
 

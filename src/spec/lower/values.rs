@@ -21,7 +21,7 @@ fn arithmetic(infix: Infix) -> Option<Function> {
     }
 }
 
-fn equation(var: Var, value: Expr) -> Kind {
+pub(super) fn equation(var: Var, value: Expr) -> Kind {
     Kind::Relation(Relation::Compare(Comparison::Equal), Expr::Var(var), value)
 }
 
@@ -153,7 +153,10 @@ impl Lowerer<'_> {
         let moment = match (name.text.as_str(), self.meaning(name)) {
             _ if name.quoted && !declaring => return Ok(Expr::Const(Term::text(&name.text)).into()),
             ("true" | "false", _) => return Ok(Expr::Const(Term::Bool(name.text == "true")).into()),
-            ("now", _) => Moment::Now,
+            ("now", _) => match self.position.now {
+                Some(stamp) => return Ok(Expr::Var(stamp).into()),
+                None => Moment::Now,
+            },
             ("first", _) => Moment::First,
             ("last", _) => Moment::Last,
             ("_", _) => return Err(Fault::new(name.span, "`_` matches anything, so it has no value of its own")),
@@ -204,7 +207,7 @@ impl Lowerer<'_> {
         Ok(expr.into())
     }
 
-    fn compound(&mut self, name: &Name, written: &[Argument], span: Span) -> Lowered<Operand> {
+    pub(super) fn compound(&mut self, name: &Name, written: &[Argument], span: Span) -> Lowered<Operand> {
         let mut args = Vec::new();
         for arg in written {
             let value = self.term(&arg.value)?.expr;

@@ -1,0 +1,82 @@
+//! Running models.
+
+use crate::error::Result;
+use crate::explain::{self, Narrator, Why};
+use crate::simulate::{self, DEFAULT_LIMIT, Program};
+use crate::spec::Spec;
+use crate::trace::Trace;
+use crate::write;
+use std::path::Path;
+
+/// Runs the rules of a model. A seed gives the same trace on every machine.
+///
+/// ```
+/// use tracecheck::{Simulator, Spec};
+///
+/// let model = Spec::parse("clock 0..4  given spark at 0  rule Burn: spark ->>[0,0,1,2] fire")?;
+/// let trace = Simulator::new(&model)?.run(0)?;
+/// assert_eq!(trace.to_text(), "clock 0..4 step 1\n0       spark\n1..3    fire\n");
+/// # Ok::<(), tracecheck::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Simulator<'s> {
+    pub(super) program: Program<'s>,
+    limit: usize,
+}
+
+impl<'s> Simulator<'s> {
+    /// Fails if the spec has no clock, or a rule that cannot be run.
+    pub fn new(model: &'s Spec) -> Result<Simulator<'s>> {
+        Simulator::without(model, [""; 0])
+    }
+
+    /// Leaves out the rules and given facts that have these names.
+    pub fn without(model: &'s Spec, names: impl IntoIterator<Item = impl Into<String>>) -> Result<Simulator<'s>> {
+        Ok(Simulator {
+            program: Program::new(model, &names.into_iter().map(Into::into).collect::<Vec<String>>())?,
+            limit: DEFAULT_LIMIT,
+        })
+    }
+
+    /// How many distinct atoms a run may have before it counts as running away. The default is two million.
+    pub fn limit(self, atoms: usize) -> Self {
+        Simulator { limit: atoms.min(100_000_000), ..self }
+    }
+
+    /// One run. Its trace is named after the seed.
+    pub fn run(&self, seed: u64) -> Result<Trace> {
+        simulate::run(&self.program, seed, self.limit, false)?.into_trace(&format!("seed {seed}"))
+    }
+
+    /// How often rules fire in one run: once for each binding and each stretch on which a rule's cause holds.
+    pub fn firings(&self, seed: u64) -> Result<u64> {
+        Ok(simulate::run(&self.program, seed, self.limit, false)?.firings)
+    }
+
+    pub(crate) fn why(&self, seed: u64, atom: &str) -> Result<Why> {
+        let atom = &self.program.spec.atom(atom)?;
+        explain::why(&self.program, simulate::run(&self.program, seed, self.limit, true)?, atom)
+    }
+}
+
+impl Trace {
+    /// The text of a `.trace` file.
+    pub fn to_text(&self) -> String {
+        let mut bytes = Vec::new();
+        // Writing to memory cannot fail.
+        let _ = write::write_stepped(self, &mut bytes);
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    /// Writes a `.trace` file, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        write::replace_file(path.as_ref(), |out| write::write_stepped(self, out))
+    }
+}
+
+impl Spec {
+    /// The storyline of a trace, told by this spec's `narrate` templates: a time and a sentence for each fact.
+    pub fn narrate(&self, trace: &Trace) -> Vec<(String, String)> {
+        Narrator::new(&self.templates).storyline(trace).map(|line| (line.time, line.text)).collect()
+    }
+}

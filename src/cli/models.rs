@@ -1,0 +1,173 @@
+//! `simulate`, `explore`, `why` and `narrate`.
+
+use super::args::{Explore, Narrate, Running, Simulate, WhyArgs};
+use super::output::{self, Progress};
+use crate::error::{Diagnostic, Error, Result, printable};
+use crate::explain::Why;
+use crate::parallel::{available_threads, in_order};
+use crate::{Simulator, Spec, Trace};
+use std::io::Write;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+impl Running {
+    /// The model, and the properties if there are any, each with those settings that name a constant of its own.
+    fn load(&self, model: &Path, properties: Option<&Path>) -> Result<(Spec, Option<Spec>)> {
+        let (mut model, mut properties) = (Spec::load(model)?, properties.map(Spec::load).transpose()?);
+        for (name, value) in &self.set {
+            let has = |spec: &Spec| spec.constants().any(|known| known == name);
+            let in_properties = properties.as_mut().filter(|spec| has(spec));
+            if has(&model) || in_properties.is_none() {
+                model = model.with_constant(name, value)?;
+            }
+            if let Some(spec) = in_properties {
+                *spec = spec.with_constant(name, value)?;
+            }
+        }
+        Ok((model, properties))
+    }
+
+    fn simulator<'s>(&self, model: &'s Spec) -> Result<Simulator<'s>> {
+        Ok(Simulator::without(model, &self.without)?.limit(self.limit))
+    }
+
+    fn seeds(&self, runs: u64) -> Result<Range<u64>> {
+        Ok(self.seed..self.seed.checked_add(runs).ok_or_else(|| Diagnostic::new("the last seed would be too large"))?)
+    }
+
+    /// The command that makes one of the runs again, but for its seed.
+    fn replay(&self, path: &Path, model: &Spec) -> String {
+        let word = |text: String| {
+            if text.chars().all(|c| c.is_alphanumeric() || "_-./=".contains(c)) {
+                text
+            } else {
+                format!("'{}'", text.replace('\'', "'\\''"))
+            }
+        };
+        let without = self.without.iter().map(|name| format!(" --without {}", word(name.clone())));
+        let own = self.set.iter().filter(|(name, _)| model.constants().any(|known| known == name));
+        let options: String =
+            without.chain(own.map(|(name, value)| format!(" --set {}", word(format!("{name}={value}"))))).collect();
+        format!("tracecheck simulate {}{options} -o run.trace --seed", word(path.display().to_string()))
+    }
+}
+
+pub(super) fn simulate(args: &Simulate, threads: Option<usize>) -> Result<u8> {
+    let (model, _) = args.running.load(&args.model, None)?;
+    let (simulator, target) =
+        (args.running.simulator(&model)?, args.output.as_deref().filter(|path| *path != Path::new("-")));
+    let Some(runs) = args.runs.filter(|runs| runs.get() > 1 || target.is_some_and(is_folder)) else {
+        let trace = simulator.run(args.running.seed)?;
+        match target {
+            Some(path) => output::guard_inputs(path, &model, &[]).and_then(|()| trace.save(path))?,
+            None => output::to_stdout(|out, _| crate::write::write_stepped(&trace, out))?,
+        }
+        return Ok(0);
+    };
+    let target =
+        target.ok_or_else(|| Diagnostic::new("several runs need a place for their files").hint("add `-o FOLDER`"))?;
+    let (seeds, progress) = (args.running.seeds(runs.get())?, Progress::new("runs"));
+    let save = |(): &mut (), seed: u64| {
+        simulator.run(seed).map_err(|error| error.during(&format!("seed {seed}")))?.save(numbered(
+            target,
+            seed,
+            seeds.end - 1,
+        ))
+    };
+    let mut done = 0;
+    in_order(threads.unwrap_or_else(available_threads), seeds.clone(), save, |saved| {
+        done += 1;
+        progress.show(done, runs.get());
+        saved
+    })?;
+    Ok(0)
+}
+
+fn is_folder(path: &Path) -> bool {
+    path.is_dir() || path.extension().is_none()
+}
+
+/// `runs/seed-07.trace` for the folder `runs`, and `out-07.trace` for `out.trace`.
+fn numbered(target: &Path, seed: u64, last: u64) -> PathBuf {
+    let number = format!("{seed:0width$}", width = last.to_string().len());
+    let [stem, extension] =
+        [target.file_stem(), target.extension()].map(|part| part.unwrap_or_default().to_string_lossy());
+    if is_folder(target) {
+        target.join(format!("seed-{number}.trace"))
+    } else {
+        target.with_file_name(format!("{stem}-{number}.{extension}"))
+    }
+}
+
+pub(super) fn explore(args: &Explore, threads: Option<usize>) -> Result<u8> {
+    let (model, properties) = args.running.load(&args.model, args.properties.as_deref())?;
+    let (simulator, properties, progress) =
+        (args.running.simulator(&model)?, properties.as_ref().unwrap_or(&model), Progress::new("runs"));
+    args.reporting.guard_inputs(&[&model, properties], &[])?;
+    let report_progress = |done: u64, total: u64| progress.show(done, total);
+    let checker =
+        args.reporting.prepare(args.checking.checker(properties, threads)).brief(true).progress(&report_progress);
+    let mut report = checker.explore(&simulator, args.running.seeds(args.runs.get())?)?;
+    report.replay = Some(args.running.replay(&args.model, &model));
+    drop(progress);
+    super::verify::deliver(&report, &args.reporting)
+}
+
+pub(super) fn why(args: &WhyArgs) -> Result<u8> {
+    let (model, _) = args.running.load(&args.model, None)?;
+    let answer = args.running.simulator(&model)?.why(args.running.seed, &args.atom)?;
+    output::to_stdout(|out, _| write_why(&answer, args.atom.trim(), out)).map(|()| 0)
+}
+
+fn write_why(answer: &Why, atom: &str, out: &mut dyn Write) -> std::io::Result<()> {
+    let mut line = |text: String| writeln!(out, "{}", printable(&text));
+    match answer {
+        Why::True { links, cut } => {
+            let (time, cut) =
+                (links.last().map_or("", |link| &link.time), if *cut { "; the earliest are left out" } else { "" });
+            line(format!("{atom} is first true at {time}, through these firings{cut}:"))?;
+            let width = links.iter().map(|link| link.time.len()).max().unwrap_or(0);
+            for link in links {
+                line(format!(
+                    "  {:>width$}  {}{}",
+                    link.time,
+                    link.atom,
+                    link.story.as_ref().map(|story| format!("  “{story}”")).unwrap_or_default()
+                ))?;
+                line(format!("  {:width$}    by {}", "", link.origin))?;
+                link.premises.iter().try_for_each(|premise| line(format!("  {:width$}    from {premise}", "")))?;
+            }
+            Ok(())
+        }
+        Why::Never(obstacles) => {
+            line(format!("{atom} is never true. The rules that could have made it so:"))?;
+            obstacles.iter().try_for_each(|obstacle| {
+                line(format!("{:indent$}- {}", "", obstacle.text, indent = 2 + obstacle.depth.min(30) * 2))
+            })
+        }
+    }
+}
+
+pub(super) fn narrate(args: &Narrate) -> Result<u8> {
+    let model = Spec::load(&args.model)?;
+    if model.templates.is_empty() {
+        let fault = Diagnostic::new("this file has no narration").in_file(&args.model.display().to_string());
+        return Err(Error::from(fault.hint("add templates, as `narrate likes(X, Y): \"{X} likes {Y}\"`")));
+    }
+    let traces: Vec<Trace> = args.reading.reader().for_spec(&model).read(&args.trace)?;
+    output::to_stdout(|out, _| {
+        for trace in &traces {
+            let (story, mut last) = (model.narrate(trace), "");
+            let width = story.iter().map(|(time, _)| time.len()).max().unwrap_or(0);
+            if traces.len() > 1 {
+                writeln!(out, "{}", printable(trace.name()))?;
+            }
+            for (time, text) in &story {
+                let shown = if std::mem::replace(&mut last, time) == time { "" } else { time };
+                writeln!(out, "{:>width$}  {}", printable(shown), printable(text))?;
+            }
+        }
+        Ok(())
+    })
+    .map(|()| 0)
+}

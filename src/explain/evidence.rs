@@ -1,0 +1,52 @@
+//! The facts that an explanation cites.
+
+use super::phrases::shortened;
+use super::{CitedFact, Explainer};
+use crate::spec::Atom;
+use crate::trace::Table;
+
+/// The most facts of one explanation.
+const MOST_FACTS: usize = 12;
+
+/// A row of a trace, and the point at which it matters.
+#[derive(Clone, Copy)]
+pub(super) struct Citation<'t> {
+    pub table: &'t Table,
+    pub row: usize,
+    pub point: u64,
+}
+
+impl<'t> Explainer<'_, 't> {
+    /// The row that matches the atom and lies nearest to `point`, with its own point that is nearest.
+    pub(super) fn nearest_row(&mut self, atom: &Atom, point: u64) -> Option<Citation<'t>> {
+        let mut best: Option<Citation<'t>> = None;
+        self.probe.each_row(atom, |table, row| {
+            let near = point.clamp(table.times.start(row), table.times.end(row) - 1);
+            if best.is_none_or(|best| near.abs_diff(point) < best.point.abs_diff(point)) {
+                best = Some(Citation { table, row, point: near });
+            }
+        });
+        best
+    }
+
+    pub(super) fn cite(&mut self, Citation { table, row, point }: Citation<'t>) {
+        let term = table.atom(row, &self.probe.trace().terms);
+        let fact = CitedFact {
+            atom: shortened(&format!("{}{term}", if table.truth { "" } else { "!" })),
+            story: self.narrator.tell(&term, table.truth).filter(|story| !story.is_empty()),
+            time: self.time(point),
+            file: table.file.to_string(),
+            line: table.lines.get(row) as u64,
+            near_miss: self.in_miss,
+        };
+        let repeated = self
+            .found
+            .facts
+            .iter()
+            .any(|known| (&known.atom, known.line, &known.file) == (&fact.atom, fact.line, &fact.file));
+        if !repeated {
+            self.cited.push(Citation { table, row, point });
+            self.found.facts.extend((self.found.facts.len() < MOST_FACTS).then_some(fact));
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! What came closest to making a false formula true.
+
+use super::Explainer;
+use super::phrases::{length_text, shortened};
+use super::reasons::Step;
+use crate::eval::Probe;
+use crate::spec::{Arguments, Atom, Binder, Formula, Kind, Pattern};
+use crate::term::Term;
+use crate::time::TimeSet;
+
+/// The most premises of a conjunction, and parts of an atom, that are tried in turn.
+const MOST_TRIED: usize = 12;
+
+/// The premises that held together, and those that did not.
+pub(super) struct Shortfall {
+    pub lacking: Vec<Formula>,
+    /// Values for which the others held.
+    pub values: Vec<(crate::spec::Var, crate::eval::Given)>,
+    pub sentence: String,
+}
+
+/// The parts that must all hold for some values of the variables, which are added to `binders`.
+pub(super) fn premises(formula: &Formula, binders: &mut Vec<Binder>) -> Vec<Formula> {
+    match &*formula.kind {
+        Kind::And(parts) => parts.iter().flat_map(|part| premises(part, binders)).collect(),
+        Kind::Exists(more, body) if more.iter().any(|binder| binder.name != "_") => {
+            binders.extend(more.iter().cloned());
+            premises(body, binders)
+        }
+        _ => vec![formula.clone()],
+    }
+}
+
+fn nearest(points: &TimeSet, to: u64) -> Option<u64> {
+    let before = points.and(&TimeSet::range(0, to)).hull().map(|hull| hull.end - 1);
+    let after = points.minus(&TimeSet::range(0, to)).hull().map(|hull| hull.start);
+    after.into_iter().chain(before).min_by_key(|point| point.abs_diff(to))
+}
+
+/// The pattern with one constant or test at a time made a wildcard, the last first.
+fn loosened(pattern: &Pattern) -> Vec<Pattern> {
+    match pattern {
+        Pattern::Any | Pattern::Var(_) => Vec::new(),
+        Pattern::Const(Term::Compound(name, args)) => loosened(&Pattern::Compound(
+            name.clone(),
+            Arguments::Positional(args.iter().cloned().map(Pattern::Const).collect()),
+        )),
+        Pattern::Compound(name, args) => {
+            loosened_arguments(args).into_iter().map(|args| Pattern::Compound(name.clone(), args)).collect()
+        }
+        _ => vec![Pattern::Any],
+    }
+}
+
+fn loosened_arguments(args: &Arguments) -> Vec<Arguments> {
+    let replaced = |position: usize, pattern: Pattern| {
+        let mut args = args.clone();
+        match &mut args {
+            Arguments::Positional(args) => args[position] = pattern,
+            Arguments::Named(fields) => fields[position].1 = pattern,
+        }
+        args
+    };
+    let each = args
+        .patterns()
+        .into_iter()
+        .enumerate()
+        .rev()
+        .flat_map(|(position, pattern)| loosened(pattern).into_iter().map(move |pattern| (position, pattern)));
+    each.take(MOST_TRIED).map(|(position, pattern)| replaced(position, pattern)).collect()
+}
+
+impl Explainer<'_, '_> {
+    fn everywhere(&self) -> TimeSet {
+        TimeSet::range(0, self.probe.trace().points())
+    }
+
+    fn offer(&mut self, miss: String, show: impl FnOnce(&mut Self) -> Step) -> Step {
+        self.found.nearest_miss = Some(miss);
+        self.in_miss = true;
+        let shown = self.aside(show);
+        self.in_miss = false;
+        shown
+    }
+
+    /// An atom that is not true at `point`: a record there that differs in one field, or else the atom at another time.
+    pub(super) fn miss_atom(&mut self, formula: &Formula, atom: &Atom, point: u64) -> Step {
+        let is_record = matches!(&atom.args, Arguments::Named(fields) if fields.len() > 1);
+        is_record
+            .then(|| self.miss_similar(atom, point, true))
+            .flatten()
+            .or_else(|| self.miss_window(formula, &TimeSet::point(point), point))
+    }
+
+    /// An atom that differs in one place.
+    fn miss_similar(&mut self, atom: &Atom, point: u64, same_time: bool) -> Step {
+        // A field that the instance's own variables fill says whom it is about, so the others are loosened first.
+        let mut tries = loosened_arguments(&atom.args);
+        let own: Vec<String> = self.given.iter().map(|(_, given)| self.given_text(given)).collect();
+        let keeps_own = |args: &Arguments| {
+            args.patterns()
+                .iter()
+                .filter(|arg| matches!(arg, Pattern::Const(term) if own.contains(&term.to_string())))
+                .count()
+        };
+        let most = tries.iter().map(keeps_own).max()?;
+        tries.retain(|args| keeps_own(args) == most);
+        let row = tries.into_iter().find_map(|args| {
+            self.nearest_row(&Atom { args, ..atom.clone() }, point).filter(|row| !same_time || row.point == point)
+        })?;
+        let similar = row.table.atom(row.row, &self.probe.trace().terms);
+        let told = self
+            .narrator
+            .tell(&similar, true)
+            .filter(|story| !story.is_empty())
+            .map_or_else(|| format!("`{}`", shortened(&similar.to_string())), |story| format!("“{story}”"));
+        self.offer(format!("at {} there is {told} instead", self.time(row.point)), |this| Some(this.cite(row)))
+    }
+
+    /// A formula that is true at no point of `seen`, the window of `point`.
+    pub(super) fn miss_window(&mut self, body: &Formula, seen: &TimeSet, point: u64) -> Step {
+        let (elsewhere, trace) = (self.where_is(body, true, &self.everywhere())?, self.probe.trace());
+        let (first, last) = seen.hull().map_or((point, point), |hull| (hull.start, hull.end - 1));
+        let candidates =
+            [nearest(&elsewhere, last).map(|hit| (hit, last)), nearest(&elsewhere, first).map(|hit| (hit, first))];
+        let Some((hit, edge)) = candidates.into_iter().flatten().min_by_key(|(hit, edge)| hit.abs_diff(*edge)) else {
+            return self.miss_never(body, seen, point);
+        };
+        let gap = length_text(trace, self.probe.stamp(hit).minus(self.probe.stamp(edge))?.abs());
+        let miss = match (seen.is_empty(), hit > edge) {
+            (true, _) => format!("it is true at {}", self.time(hit)),
+            (_, true) => format!("it is true at {}, {gap} too late", self.time(hit)),
+            (_, false) => format!("it is true at {}, {gap} too early", self.time(hit)),
+        };
+        self.offer(miss, |this| this.show(body, hit, true))
+    }
+
+    fn miss_never(&mut self, body: &Formula, seen: &TimeSet, point: u64) -> Step {
+        match &*body.kind {
+            Kind::Throughout(Some(_), inner) => return self.miss_window(inner, seen, point),
+            Kind::Atom(atom) if self.miss_similar(&Probe::filled(atom, &self.given), point, false).is_some() => {
+                self.found.nearest_miss =
+                    self.found.nearest_miss.take().map(|miss| format!("it is never true in this trace; {miss}"));
+            }
+            Kind::And(_) | Kind::Exists(..) if self.miss_premises(body, &[], seen, point).is_some() => {}
+            _ => self.found.nearest_miss = Some("none, as it is never true in this trace".into()),
+        }
+        Some(())
+    }
+
+    /// Takes the premises in turn, and keeps each that can hold together with those kept, somewhere in `within`.
+    pub(super) fn miss_premises(
+        &mut self,
+        body: &Formula,
+        binders: &[Binder],
+        within: &TimeSet,
+        point: u64,
+    ) -> Option<Shortfall> {
+        let mut binders = binders.to_vec();
+        let mut all = premises(body, &mut binders);
+        self.name(&binders, body.span);
+        // Bounds on time come last, so that the miss is an event at the wrong time, not a time without an event.
+        all.sort_by_key(|premise| matches!(*premise.kind, Kind::Order(..) | Kind::Relation(..) | Kind::Not(_)));
+        let (mut held, mut lacking, mut points) = (Vec::new(), Vec::new(), within.clone());
+        let conjunction = |held: &[Formula]| {
+            Formula::new(
+                Kind::And(
+                    held.iter().cloned().chain(binders.iter().filter_map(|binder| binder.sort.clone())).collect(),
+                ),
+                body.span,
+            )
+        };
+        for premise in all.iter().take(MOST_TRIED) {
+            held.push(premise.clone());
+            match self.where_is(&conjunction(&held), true, within)? {
+                together if together.is_empty() => lacking.extend(held.pop()),
+                together => points = together,
+            }
+        }
+        let (at, together) = (nearest(&points, point)?, Formula::new(Kind::And(held.clone()), body.span));
+        let values = self
+            .probe
+            .bindings(
+                &if held.is_empty() { together.clone() } else { conjunction(&held) },
+                &[],
+                &self.given,
+                self.sure,
+                at,
+                1,
+            )?
+            .pop()?;
+        let mut sentence = String::new();
+        self.with_given(values.clone(), |this| {
+            let verdicts: Vec<String> = lacking.iter().take(3).map(|premise| this.lack(premise)).collect();
+            sentence = match held.len() {
+                0 => verdicts.join("; "),
+                count => {
+                    format!("{count} of {} premises held at {}; {}", all.len(), this.time(at), verdicts.join("; "))
+                }
+            };
+            this.offer(sentence.clone(), |this| this.show(&together, at, true))
+        });
+        (!lacking.is_empty()).then_some(Shortfall { lacking, values, sentence })
+    }
+
+    fn lack(&mut self, premise: &Formula) -> String {
+        let is_rigid = matches!(*premise.kind, Kind::Order(..) | Kind::Relation(..));
+        let ever = is_rigid || self.where_is(premise, true, &self.everywhere()).is_none_or(|points| !points.is_empty());
+        format!("{} {}", self.quote(premise), if ever { "did not" } else { "never did" })
+    }
+}

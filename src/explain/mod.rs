@@ -1,0 +1,17 @@
+//! Why a formula is false, why an atom is true, and what happened, in words.
+
+mod chain;
+mod evidence;
+mod explanation;
+mod miss;
+mod narrator;
+mod phrases;
+mod reasons;
+mod timeline;
+
+pub(crate) use chain::{Why, why};
+pub use explanation::{CitedFact, Explanation};
+pub(crate) use narrator::Narrator;
+pub(crate) use phrases::time_text;
+pub(crate) use reasons::Explainer;
+pub(crate) use timeline::{Timeline, all_atoms, timeline};

@@ -1,0 +1,400 @@
+//! Walks down a formula to the part that gives it its truth value.
+
+use super::evidence::Citation;
+use super::phrases::symbol;
+use super::{Explanation, Narrator};
+use crate::eval::{Given, Instance, Probe, Reading};
+use crate::spec::{Binder, Comparison, Expr, Formula, Kind, Moment, Part, Relation, Role, Source, Spec, Var};
+use crate::syntax::Span;
+use crate::time::{Reach, TimeSet, Window};
+
+const MOST_REASONS: usize = 6;
+/// How many of the bindings that an aggregate counts are shown.
+const MOST_COUNTED: usize = 8;
+/// How many parts of a formula one explanation looks at.
+const MOST_VISITS: usize = 300;
+
+pub(crate) struct Explainer<'s, 't> {
+    pub(super) spec: &'s Spec,
+    pub(super) probe: Probe<'t>,
+    pub(super) narrator: Narrator<'s>,
+    /// The reading in which a formula counts as true.
+    pub(super) sure: Reading,
+    pub(super) given: Vec<(Var, Given)>,
+    /// Each variable's name, and the text in which that name means it.
+    pub(super) scopes: Vec<(String, Var, Span)>,
+    pub(super) found: Explanation,
+    pub(super) cited: Vec<Citation<'t>>,
+    pub(super) in_miss: bool,
+    /// On the way to the part that broke, and not among the circumstances.
+    blaming: bool,
+    /// The text of the instance's body, inside which the broken part is underlined.
+    body: Span,
+    /// Under a negation that is true, where an absent atom is no miss.
+    denied: bool,
+    visits: usize,
+}
+
+/// `None` where the trace is too large to say more in good time.
+pub(super) type Step = Option<()>;
+
+impl<'s, 't> Explainer<'s, 't> {
+    pub fn new(spec: &'s Spec, probe: Probe<'t>, complete: bool) -> Explainer<'s, 't> {
+        let found = Explanation {
+            broken: spec.sources.place(Span::default()),
+            reasons: Vec::new(),
+            nearest_miss: None,
+            facts: Vec::new(),
+            window: None,
+        };
+        let (narrator, sure) =
+            (Narrator::new(&spec.templates), if complete { Reading::Complete } else { Reading::Surely });
+        let (given, scopes, cited) = (Vec::new(), Vec::new(), Vec::new());
+        Explainer {
+            spec,
+            probe,
+            narrator,
+            sure,
+            given,
+            scopes,
+            found,
+            cited,
+            in_miss: false,
+            blaming: false,
+            body: Span::default(),
+            denied: false,
+            visits: 0,
+        }
+    }
+
+    /// Starts on a formula whose variables have these values.
+    pub(super) fn reset(&mut self, binders: &[Binder], given: Vec<(Var, Given)>, body: Span, blaming: bool) {
+        self.found = Explanation {
+            broken: self.spec.sources.place(body),
+            reasons: Vec::new(),
+            nearest_miss: None,
+            facts: Vec::new(),
+            window: None,
+        };
+        (self.given, self.body, self.blaming, self.in_miss, self.visits) = (given, body, blaming, false, 0);
+        self.scopes.clear();
+        self.cited.clear();
+        self.name(binders, body);
+    }
+
+    pub(super) fn name(&mut self, binders: &[Binder], body: Span) {
+        self.scopes.extend(binders.iter().map(|binder| (binder.name.clone(), binder.var, body)));
+    }
+
+    pub fn explain(&mut self, part: &Part, instance: &Instance) -> Explanation {
+        let whereabouts = self.probe.whereabouts();
+        self.reset(&part.binders, instance.given.clone(), part.body.span, true);
+        self.show(&part.body, instance.point, false);
+        self.probe.go_back(whereabouts);
+        if self.found.reasons.is_empty() {
+            let reason = format!("{} is false", self.quote(&part.body));
+            self.found.reasons.push(reason);
+        }
+        self.found.clone()
+    }
+
+    /// The points of `within` at which the formula surely has this truth value.
+    pub(super) fn where_is(&mut self, formula: &Formula, truth: bool, within: &TimeSet) -> Option<TimeSet> {
+        let points =
+            self.probe.points(formula, &self.given, if truth { self.sure } else { self.sure.flipped() }, within)?;
+        Some(if truth { points } else { within.minus(&points) })
+    }
+
+    pub(super) fn is(&mut self, formula: &Formula, truth: bool, point: u64) -> Option<bool> {
+        Some(!self.where_is(formula, truth, &TimeSet::point(point))?.is_empty())
+    }
+
+    pub(super) fn say(&mut self, reason: impl FnOnce(&mut Self) -> String) {
+        if self.blaming && self.found.reasons.len() < MOST_REASONS {
+            let reason = reason(self);
+            self.found.reasons.extend((!self.found.reasons.contains(&reason)).then_some(reason));
+        }
+    }
+
+    pub(super) fn wants_miss(&self) -> bool {
+        self.blaming && self.found.nearest_miss.is_none()
+    }
+
+    /// Shows something that is part of the picture, but not to blame.
+    pub(super) fn aside(&mut self, show: impl FnOnce(&mut Self) -> Step) -> Step {
+        let blaming = std::mem::replace(&mut self.blaming, false);
+        let shown = show(self);
+        self.blaming = blaming;
+        shown
+    }
+
+    /// Shows several parts that are to blame together, so that the underline stays on the whole.
+    fn together<'f>(&mut self, parts: impl IntoIterator<Item = (&'f Formula, bool)>, point: u64) -> Step {
+        let broken = self.found.broken.clone();
+        let shown = parts.into_iter().try_for_each(|(part, truth)| self.show(part, point, truth));
+        self.found.broken = broken;
+        shown
+    }
+
+    /// Collects why the formula has this truth value at the point.
+    pub(super) fn show(&mut self, formula: &Formula, point: u64, truth: bool) -> Step {
+        self.visits = Some(self.visits + 1).filter(|visits| *visits < MOST_VISITS)?;
+        let Span { file, start, end } = formula.span;
+        if self.blaming && file == self.body.file && self.body.start <= start && end <= self.body.end {
+            self.found.broken = self.spec.sources.place(formula.span);
+        }
+        match (&*formula.kind, truth) {
+            (Kind::Atom(atom), _) => self.show_atom(formula, atom, point, truth),
+            (Kind::Not(body), _) => {
+                let denied = self.denied;
+                self.denied |= truth;
+                let shown = self.show(body, point, !truth);
+                self.denied = denied;
+                shown
+            }
+            (Kind::And(parts) | Kind::Or(parts), _) if parts.len() == 1 => self.show(&parts[0], point, truth),
+            (Kind::And(parts), true) | (Kind::Or(parts), false) => {
+                self.together(parts.iter().map(|part| (part, truth)), point)
+            }
+            (Kind::And(parts) | Kind::Or(parts), _) => self.show_deciding(parts, point, truth),
+            (Kind::Implies(condition, consequence), false) => {
+                self.aside(|this| this.show(condition, point, true));
+                self.show(consequence, point, false)
+            }
+            (Kind::Implies(condition, _), true) if self.is(condition, false, point)? => {
+                self.show(condition, point, false)
+            }
+            (Kind::Implies(_, consequence), true) => self.show(consequence, point, true),
+            (Kind::Iff(a, b), _) => {
+                let left = self.is(a, true, point)?;
+                self.together([(a, left), (b, left == truth)], point)
+            }
+            (Kind::Sometime(window, body), _) => self.show_window(*window, body, point, true, truth),
+            (Kind::Throughout(window, body), _) => {
+                self.show_window(window.unwrap_or(Window::FUTURE), body, point, false, !truth)
+            }
+            (Kind::Until(window, hold, goal), _) => self.show_until(*window, hold, goal, point, truth),
+            (Kind::At(moment, body), _) => self.show(body, self.point_of(*moment, point)?, truth),
+            (Kind::In(trace, body), _) => {
+                let (outer, name) = (self.probe.whereabouts(), self.probe.value(trace, &self.given, point)?);
+                self.say(|_| format!("in the trace {}:", name.plain()));
+                let shown = self.probe.enter(&name).and_then(|()| self.show(body, 0, truth));
+                self.probe.go_back(outer);
+                shown
+            }
+            (Kind::Exists(binders, body), true) | (Kind::Forall(binders, body), false) => {
+                self.show_witness(binders, body, point, truth)
+            }
+            (Kind::Exists(binders, body), false) if self.blaming => self.show_no_witness(formula, binders, body, point),
+            (Kind::With(var, source, body), _) => self.show_computed(formula, *var, source, body, point, truth),
+            (Kind::Relation(Relation::Compare(comparison), a, b), _) => {
+                self.show_comparison(formula, *comparison, [a, b], point, truth)
+            }
+            (Kind::Verdict(property), _) => {
+                Some(self.say(|_| format!("the property {} {}", property.name, if truth { "holds" } else { "fails" })))
+            }
+            _ => Some(self.say(|this| format!("{} is {truth}", this.quote(formula)))),
+        }
+    }
+
+    fn point_of(&self, moment: Moment, now: u64) -> Option<u64> {
+        match moment {
+            Moment::Now => Some(now),
+            Moment::First => Some(0),
+            Moment::Last => Some(self.probe.trace().points() - 1),
+            Moment::Point(point) => Some(point),
+            Moment::Var(var) => self.given.iter().find_map(|(known, given)| {
+                if let (true, Given::Point(point)) = (*known == var, given) { Some(*point) } else { None }
+            }),
+        }
+    }
+
+    fn show_atom(&mut self, formula: &Formula, atom: &crate::spec::Atom, point: u64, truth: bool) -> Step {
+        let atom = Probe::filled(atom, &self.given);
+        self.say(|this| {
+            format!("{} is {} at {}", this.quote(formula), if truth { "true" } else { "not true" }, this.time(point))
+        });
+        if truth {
+            let row = self.nearest_row(&atom, point)?;
+            self.cite(row);
+        } else if self.wants_miss() && !self.denied {
+            self.miss_atom(formula, &atom, point);
+        }
+        Some(())
+    }
+
+    /// One false part of a conjunction, or one true part of a disjunction.
+    fn show_deciding(&mut self, parts: &[Formula], point: u64, truth: bool) -> Step {
+        let deciding = parts.iter().find(|part| self.is(part, truth, point) == Some(true))?;
+        self.show(deciding, point, truth)
+    }
+
+    /// The points that the window holds from `point`.
+    pub(super) fn seen_from(&self, window: Window, point: u64) -> TimeSet {
+        let clock = &self.probe.trace().clock;
+        Reach::new(window.mirrored(), clock).apply(&TimeSet::point(point), clock)
+    }
+
+    /// `from 3 to 7`, which is also kept as the explanation's window.
+    fn stretch(&mut self, seen: &TimeSet) -> String {
+        let Some(hull) = seen.hull() else { return "in the window, which holds no time point".into() };
+        let (first, last) = (hull.start, hull.end - 1);
+        self.found.window.get_or_insert([first, last].map(|point| self.probe.stamp(point).to_f64()));
+        if first == last {
+            format!("at {}", self.time(first))
+        } else {
+            format!("from {} to {}", self.time(first), self.time(last))
+        }
+    }
+
+    /// `found` says whether the window holds a point at which `body` has the truth value `sought`.
+    fn show_window(&mut self, window: Window, body: &Formula, point: u64, sought: bool, found: bool) -> Step {
+        let seen = self.seen_from(window, point);
+        if found {
+            let hits = self.where_is(body, sought, &seen)?.hull()?;
+            return self.show(body, if window.is_future() { hits.start } else { hits.end - 1 }, sought);
+        }
+        let is_neighbour = window == Window::NEXT || window == Window::NEXT.mirrored();
+        if let (1, true, Some(only)) = (seen.len(), is_neighbour || !sought, seen.hull()) {
+            return self.show(body, only.start, !sought);
+        }
+        self.say(|this| {
+            format!(
+                "{} is {} {}",
+                this.quote(body),
+                if sought { "never true" } else { "true all the time" },
+                this.stretch(&seen)
+            )
+        });
+        match seen.hull() {
+            _ if sought && self.wants_miss() => self.miss_window(body, &seen, point),
+            Some(hull) if !sought => {
+                self.aside(|this| this.show(body, hull.start, true).and_then(|()| this.show(body, hull.end - 1, true)))
+            }
+            _ => Some(()),
+        }
+    }
+
+    fn show_until(&mut self, window: Window, hold: &Formula, goal: &Formula, point: u64, truth: bool) -> Step {
+        let Some(goals) = self.where_is(goal, true, &self.seen_from(window, point))?.hull() else {
+            return self.show_window(window, goal, point, true, false);
+        };
+        let (nearest, between) = if window.is_future() {
+            (goals.start, TimeSet::range(point, goals.start))
+        } else {
+            (goals.end - 1, TimeSet::range(goals.end, point + 1))
+        };
+        if truth {
+            return self.show(goal, nearest, true);
+        }
+        let lapse = self.where_is(hold, false, &between)?.hull()?.start;
+        self.say(|this| {
+            format!(
+                "{} must hold {}, as {} holds at {}",
+                this.quote(hold),
+                this.stretch(&between),
+                this.quote(goal),
+                this.time(nearest)
+            )
+        });
+        self.aside(|this| this.show(goal, nearest, true));
+        self.show(hold, lapse, false)
+    }
+
+    /// Runs `show` with more variables given.
+    pub(super) fn with_given(&mut self, more: Vec<(Var, Given)>, show: impl FnOnce(&mut Self) -> Step) -> Step {
+        let outer = self.given.len();
+        self.given.extend(more);
+        let shown = show(self);
+        self.given.truncate(outer);
+        shown
+    }
+
+    fn show_witness(&mut self, binders: &[Binder], body: &Formula, point: u64, truth: bool) -> Step {
+        let sought = if truth { body.clone() } else { body.clone().negated() };
+        let witness = self.probe.bindings(&sought, binders, &self.given, self.sure, point, 1)?.pop()?;
+        let named = |(var, given): &(Var, Given)| {
+            Some(format!(
+                "{} = {}",
+                binders.iter().find(|binder| binder.var == *var && binder.name != "_")?.name,
+                self.given_text(given)
+            ))
+        };
+        let values: Vec<String> = witness.iter().filter_map(named).collect();
+        if !values.is_empty() {
+            self.say(|_| format!("with {}:", values.join(", ")));
+        }
+        self.name(binders, body.span);
+        self.with_given(witness, |this| this.show(body, point, truth))
+    }
+
+    fn show_no_witness(&mut self, formula: &Formula, binders: &[Binder], body: &Formula, point: u64) -> Step {
+        self.say(|this| format!("nothing makes {} true at {}", this.quote(formula), this.time(point)));
+        self.name(binders, body.span);
+        if self.wants_miss() {
+            self.miss_premises(body, binders, &TimeSet::point(point), point).map(drop)
+        } else {
+            Some(())
+        }
+    }
+
+    fn show_computed(
+        &mut self,
+        formula: &Formula,
+        var: Var,
+        source: &Source,
+        body: &Formula,
+        point: u64,
+        truth: bool,
+    ) -> Step {
+        if matches!(source, Source::Now) {
+            return self.with_given(vec![(var, Given::Point(point))], |this| this.show(body, point, truth));
+        }
+        let result = Var { slot: self.spec.slots, role: Role::Data };
+        let named = Formula::new(
+            Kind::Relation(Relation::Compare(Comparison::Equal), Expr::Var(result), Expr::Var(var)),
+            formula.span,
+        );
+        let computed = self.probe.bindings(
+            &Formula::new(Kind::With(var, source.clone(), named), formula.span),
+            &[],
+            &self.given,
+            self.sure,
+            point,
+            1,
+        )?;
+        let Some((_, value)) = computed.into_iter().flatten().find(|(known, _)| *known == result) else {
+            return Some(self.say(|this| {
+                format!("{} compares with something that has no value at {}", this.quote(formula), this.time(point))
+            }));
+        };
+        self.with_given(vec![(var, value)], |this| this.show(body, point, truth));
+        let Source::Aggregate { binders, body: counted, .. } = source else { return Some(()) };
+        let bindings = self.probe.bindings(counted, binders, &self.given, Reading::Complete, point, MOST_COUNTED)?;
+        let sure = std::mem::replace(&mut self.sure, Reading::Complete);
+        let shown = self.aside(|this| {
+            bindings.into_iter().try_for_each(|values| this.with_given(values, |this| this.show(counted, point, true)))
+        });
+        self.sure = sure;
+        shown
+    }
+
+    fn show_comparison(
+        &mut self,
+        formula: &Formula,
+        comparison: Comparison,
+        sides: [&Expr; 2],
+        point: u64,
+        truth: bool,
+    ) -> Step {
+        let [a, b] = sides.map(|side| {
+            self.probe.value(side, &self.given, point).map_or("(no value)".into(), |value| value.to_string())
+        });
+        let worked_out = format!("`{a} {} {b}`", symbol(comparison));
+        self.say(|this| match this.quote(formula) {
+            written if written == worked_out => format!("{written} is {truth}"),
+            written => format!("{written} is {truth}: it comes to {worked_out}"),
+        });
+        Some(())
+    }
+}

@@ -1,0 +1,98 @@
+//! Works out which atoms a firing sets.
+
+use super::program::Action;
+use crate::eval::Monitor;
+use crate::syntax::{Fault, Span};
+use crate::term::{MAX_DEPTH, Terms, Value, View};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+/// The most parts of one atom.
+pub(super) const MAX_ATOM_SIZE: usize = 100_000;
+
+/// ChaCha gives the same numbers on every machine.
+pub(super) struct Dice(ChaCha8Rng);
+
+impl Dice {
+    pub fn new(seed: u64) -> Dice {
+        Dice(ChaCha8Rng::seed_from_u64(seed))
+    }
+
+    /// Nothing is drawn when there is no choice, so that adding such a rule leaves the other draws as they were.
+    pub fn below(&mut self, count: u64) -> u64 {
+        if count <= 1 { 0 } else { ((u128::from(self.0.next_u64()) * u128::from(count)) >> 64) as u64 }
+    }
+
+    fn fraction(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+}
+
+pub(super) fn perform(
+    action: &Action<'_>,
+    monitor: &mut Monitor<'_>,
+    dice: &mut Dice,
+    set: &mut Vec<(Value, bool)>,
+    most: usize,
+) -> Result<(), Fault> {
+    match action {
+        Action::Set { atom, truth, span } => {
+            set.push((monitor.value(atom).present().ok_or_else(|| no_value(*span))?, *truth));
+            Ok(())
+        }
+        Action::All(actions) => actions.iter().try_for_each(|action| perform(action, monitor, dice, set, most)),
+        Action::Chance(branches, span) => match draw(branches, *span, monitor, dice)? {
+            Some(action) => perform(action, monitor, dice, set, most),
+            None => Ok(()),
+        },
+        Action::Over { choices, one, action, span } => {
+            let mut bindings = monitor
+                .choices(choices)
+                .filter(|_| set.len() <= most)
+                .ok_or_else(|| Fault::new(*span, "this has too many bindings"))?;
+            if *one {
+                let chosen = bindings.get(dice.below(bindings.len() as u64) as usize).ok_or_else(|| no_value(*span))?;
+                bindings = vec![chosen.clone()];
+            }
+            bindings.iter().try_for_each(|values| {
+                monitor.bind(&choices.vars, values);
+                perform(action, monitor, dice, set, most)
+            })
+        }
+    }
+}
+
+fn draw<'a, 's>(
+    branches: &'a [(Option<&crate::spec::Expr>, Action<'s>)],
+    span: Span,
+    monitor: &Monitor<'_>,
+    dice: &mut Dice,
+) -> Result<Option<&'a Action<'s>>, Fault> {
+    let (drawn, mut total, mut chosen) = (dice.fraction(), 0.0, None);
+    for (odds, action) in branches.iter().filter_map(|(odds, action)| Some(((*odds)?, action))) {
+        let odds = monitor.number(odds).ok_or_else(|| no_value(span))?.to_f64();
+        total += odds;
+        if odds < 0.0 || total > 1.0 + 1e-9 {
+            return Err(Fault::new(span, "these probabilities are below 0, or add up to more than 1"));
+        }
+        // A total that falls short of 1 only by rounding leaves no room for doing nothing.
+        chosen = chosen.or((drawn < total || total > 1.0 - 1e-12).then_some(action));
+    }
+    Ok(chosen.or(branches.iter().find(|(odds, _)| odds.is_none()).map(|(_, action)| action)))
+}
+
+fn no_value(span: Span) -> Fault {
+    Fault::new(span, "this has no value")
+        .hint("look for a division by zero, a number that grows without end, or arithmetic on a name")
+}
+
+/// Whether the term is shallow and small enough to be written and read back. `room` is how many more parts it may have.
+pub(super) fn is_modest(term: Value, terms: &Terms, depth: usize, room: &mut usize) -> bool {
+    *room = room.saturating_sub(1);
+    match terms.view(term) {
+        View::List(parts) | View::Compound(_, parts) => {
+            depth < MAX_DEPTH && *room > 0 && parts.iter().all(|&part| is_modest(part, terms, depth + 1, room))
+        }
+        _ => true,
+    }
+}

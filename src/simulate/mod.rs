@@ -1,0 +1,13 @@
+//! Runs the rules of a model and yields a trace.
+
+mod effects;
+mod history;
+mod program;
+mod run;
+
+pub(crate) use history::History;
+pub(crate) use program::Program;
+pub(crate) use run::run;
+
+/// The most distinct atoms of a run, unless the user sets another limit.
+pub(crate) const DEFAULT_LIMIT: usize = 2_000_000;

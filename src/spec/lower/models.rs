@@ -1,0 +1,289 @@
+//! Rules and given facts, in the form in which they are run.
+
+use super::values::equation;
+use super::{Lowered, Lowerer, Position};
+use crate::spec::names::Meaning;
+use crate::spec::{
+    Arguments, Atom, Binder, Effect, Expr, Formula, Given, Kind, Model, ModelClock, NOW_ATOM, Pattern, Role, Rule,
+    Source, When,
+};
+use crate::syntax::ast::{self, Argument, Infix, Kind as Ast, Name, Statement};
+use crate::syntax::{Fault, Span};
+use crate::term::{Number, Term};
+
+/// The probabilities and effects of `chance(0.3 => a, else => b)`, or none if the arguments are not of that form.
+pub(super) fn branches(args: &[Argument]) -> Vec<(Option<&ast::Expr>, &ast::Expr)> {
+    let branches = args.iter().map(|arg| match &*arg.value.kind {
+        Ast::Infix(Infix::Implies, odds, effect) => Some(((odds.word() != Some("else")).then_some(odds), effect)),
+        _ => None,
+    });
+    branches.collect::<Option<_>>().unwrap_or_default()
+}
+
+impl Lowerer<'_> {
+    pub(crate) fn model(&mut self, statements: &[Statement], faults: &mut Vec<Fault>) -> Model {
+        let mut model = Model::default();
+        for statement in statements {
+            let lowered = match statement {
+                Statement::Clock { start, .. } if model.clock.is_some() => {
+                    Err(Fault::new(start.span, "a model has one clock"))
+                }
+                Statement::Clock { start, end, step } => {
+                    self.clock(start, end, step.as_ref()).map(|clock| model.clock = Some(clock))
+                }
+                Statement::Rule { name, formula, .. } => {
+                    self.rule(name, formula, Vec::new()).map(|rule| model.rules.push(rule))
+                }
+                Statement::Given { name, facts, when } => {
+                    self.given(name.as_ref(), facts, when.as_ref(), Vec::new()).map(|given| model.givens.push(given))
+                }
+                Statement::Closed(atoms) => {
+                    atoms.iter().try_for_each(|atom| self.closed(atom).map(|atom| model.closed.push(atom)))
+                }
+                _ => Ok(()),
+            };
+            faults.extend(lowered.err());
+        }
+        model
+    }
+
+    fn clock(&mut self, start: &ast::Expr, end: &ast::Expr, step: Option<&ast::Expr>) -> Lowered<ModelClock> {
+        let span = start.span.to(step.unwrap_or(end).span);
+        let mut number = |written: &ast::Expr| {
+            let number = self.number(written)?.as_const().and_then(Term::as_number);
+            number.map(Number::canonical).ok_or_else(|| Fault::new(written.span, "a constant number is needed here"))
+        };
+        let clock =
+            ModelClock { start: number(start)?, end: number(end)?, step: step.map_or(Ok(Number::ONE), number)?, span };
+        if clock.start < clock.end && clock.step > Number::ZERO {
+            Ok(clock)
+        } else {
+            Err(Fault::new(span, "a clock runs forwards, with a step above 0"))
+        }
+    }
+
+    fn closed(&mut self, written: &ast::Expr) -> Lowered<Atom> {
+        if written.word() == Some("_") {
+            return Ok(Atom { name: None, args: Arguments::Positional(Vec::new()), truth: true });
+        }
+        match &*self.around(written.span, |this| this.atom_with_truth(written, true))?.kind {
+            Kind::Atom(atom) if atom.name.is_some() => Ok(atom.clone()),
+            _ => Err(Fault::new(written.span, "an atom of constants and `_` is needed here")),
+        }
+    }
+
+    fn rule(&mut self, name: &Name, written: &ast::Expr, mut binders: Vec<Binder>) -> Lowered<Rule> {
+        match &*written.kind {
+            Ast::Forall(more, body) => self.bind(more, |this, more| {
+                binders.extend(more);
+                this.rule(name, body, binders)
+            }),
+            Ast::LeadsTo(cause, delay, effect) => {
+                binders.iter().try_for_each(|binder| runnable_binder(binder, false))?;
+                let now = self.fresh(Role::Data);
+                let mut cause = self.at(Position { now: Some(now), ..self.position }, |this| this.formula(cause))?;
+                runnable(&cause, true)?;
+                let now = mentions(&cause, now).then_some(now);
+                if let Some(var) = now {
+                    let atom = Atom {
+                        name: Some(NOW_ATOM.into()),
+                        args: Arguments::Positional(vec![Pattern::Var(var)]),
+                        truth: true,
+                    };
+                    cause = Formula::new(
+                        Kind::And(vec![Formula::new(Kind::Atom(atom), cause.span), cause.clone()]),
+                        cause.span,
+                    );
+                }
+                let (delay, effect) = (self.delay(delay.as_ref())?, self.effect(effect)?);
+                Ok(Rule { name: name.text.clone(), span: name.span, binders, cause, now, delay, effect })
+            }
+            _ => Err(Fault::new(written.span, "a rule is `forall VARIABLES. CAUSE ->> EFFECT`")
+                .hint("what is only to be checked is a `property`")),
+        }
+    }
+
+    /// The variables of the leading quantifiers reach over the times too.
+    fn given(
+        &mut self,
+        name: Option<&Name>,
+        facts: &ast::Expr,
+        when: Option<&ast::When>,
+        mut binders: Vec<Binder>,
+    ) -> Lowered<Given> {
+        if let Ast::Forall(more, body) = &*facts.kind {
+            return self.bind(more, |this, more| {
+                binders.extend(more);
+                this.given(name, body, when, binders)
+            });
+        }
+        binders.iter().try_for_each(|binder| runnable_binder(binder, false))?;
+        let mut times = |when: &ast::When| -> Lowered<When> {
+            let start = self.plain_number(&when.start)?;
+            let mut optional =
+                |written: &Option<ast::Expr>| written.as_ref().map(|written| self.plain_number(written)).transpose();
+            Ok(When { start, end: optional(&when.end)?, every: optional(&when.every)? })
+        };
+        let (when, span) = (when.map(&mut times).transpose()?, name.map_or(facts.span, |name| name.span));
+        Ok(Given { name: name.map(|name| name.text.clone()), span, binders, when, effect: self.effect(facts)? })
+    }
+
+    /// Arithmetic over variables and constants.
+    fn plain_number(&mut self, written: &ast::Expr) -> Lowered<Expr> {
+        let outer = self.hoisted.len();
+        let number = self.number(written);
+        let plain = self.hoisted.drain(outer..).count() == 0;
+        number.and_then(|number| match plain && !has_stamp(&number) {
+            true => Ok(number),
+            false => Err(Fault::new(written.span, "only arithmetic can stand here")
+                .hint("work it out in the cause, as `P = ...`")),
+        })
+    }
+
+    /// A consequent by chance is checked as the disjunction of its branches, of which doing nothing may be one.
+    pub(super) fn any_branch(&mut self, args: &[Argument], span: Span) -> Lowered<Kind> {
+        let (mut effects, mut total, mut has_rest) = (Vec::new(), Some(Number::ZERO), false);
+        for (odds, effect) in branches(args) {
+            match odds {
+                Some(odds) => {
+                    total = total
+                        .zip(self.plain_number(odds)?.as_const().and_then(Term::as_number))
+                        .and_then(|(a, b)| a.plus(b))
+                }
+                None if has_rest => return Err(Fault::new(span, "only one branch can be `else`")),
+                None => has_rest = true,
+            }
+            effects.push(self.formula(effect)?);
+        }
+        if total.is_some_and(|total| total.to_f64() > 1.0 + 1e-9) {
+            return Err(Fault::new(span, "these probabilities add up to more than 1"));
+        }
+        effects.extend((!has_rest && total != Some(Number::ONE)).then(|| Formula::new(Kind::Bool(true), span)));
+        Ok(Kind::Or(effects))
+    }
+
+    fn effect(&mut self, written: &ast::Expr) -> Lowered<Effect> {
+        let span = written.span;
+        let over =
+            |this: &mut Self, binders: Vec<Binder>, condition: Option<&ast::Expr>, one: bool, effect: &ast::Expr| {
+                let condition =
+                    condition.map_or(Ok(Formula::new(Kind::Bool(true), span)), |condition| this.formula(condition))?;
+                binders.iter().try_for_each(|binder| runnable_binder(binder, false))?;
+                runnable(&condition, false)?;
+                Ok(Effect::Over { binders, condition, one, effect: Box::new(this.effect(effect)?) })
+            };
+        self.deeper(span, |this| match &*written.kind {
+            _ if written.word() == Some("true") => Ok(Effect::All(Vec::new())),
+            Ast::And(parts) => Ok(Effect::All(parts.iter().map(|part| this.effect(part)).collect::<Lowered<_>>()?)),
+            Ast::Not(atom) | Ast::KnownFalse(atom) => this.setting(atom, false),
+            Ast::Infix(Infix::Implies, condition, effect) => over(this, Vec::new(), Some(condition), false, effect),
+            Ast::Forall(binders, body) => this.bind(binders, |this, binders| match &*body.kind {
+                Ast::Infix(Infix::Implies, condition, effect) => over(this, binders, Some(condition), false, effect),
+                _ => over(this, binders, None, false, body),
+            }),
+            Ast::Exists(binders, body) => this.bind(binders, |this, binders| over(this, binders, None, true, body)),
+            Ast::Call(name, args) if name.text == "chance" && !branches(args).is_empty() => {
+                let branch = |(odds, effect): (Option<&ast::Expr>, _)| {
+                    Ok((odds.map(|odds| this.plain_number(odds)).transpose()?, this.effect(effect)?))
+                };
+                Ok(Effect::Chance(branches(args).into_iter().map(branch).collect::<Lowered<_>>()?, span))
+            }
+            Ast::Name(name) | Ast::Call(name, _) if matches!(this.meaning(name), Some(Meaning::Define(..))) => {
+                let args = if let Ast::Call(_, args) = &*written.kind { args.as_slice() } else { &[] };
+                this.with_hoisted(span, |this| this.call(name, args, Self::effect))
+            }
+            _ => this.setting(written, true),
+        })
+    }
+
+    fn setting(&mut self, written: &ast::Expr, truth: bool) -> Lowered<Effect> {
+        let span = written.span;
+        self.with_hoisted(span, |this| {
+            let atom = match &*written.kind {
+                Ast::Name(name) if this.variable(name).is_none() && this.meaning(name).is_none() && written.word() != Some("false") => Expr::Const(Term::text(&name.text)),
+                Ast::Call(name, args) if !matches!(this.meaning(name), Some(Meaning::Define(..))) => this.compound(name, args, span)?.expr,
+                _ => {
+                    let hint = "an effect is made of atoms, `~atom`, `&`, `forall`, `exists` and `chance(0.3 => a, else => b)`";
+                    return Err(Fault::new(span, "this cannot be brought about").hint(hint));
+                }
+            };
+            if has_stamp(&atom) { Err(stamp_in_effect(span)) } else { Ok(Effect::Set { atom, truth, span }) }
+        })
+    }
+
+    /// Gives an effect the computed values, such as those of `if`, that its arguments need.
+    fn with_hoisted(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> Lowered<Effect>) -> Lowered<Effect> {
+        let outer = self.hoisted.len();
+        let effect = lower(self);
+        let hoisted: Vec<_> = self.hoisted.drain(outer..).collect();
+        hoisted.into_iter().try_rfold(effect?, |effect, hoisted| {
+            let super::Hoisted::With(var, source) = hoisted else {
+                return Err(Fault::new(span, "an effect needs a value in the place of `_`"));
+            };
+            let inner = self.fresh(Role::Computed);
+            let condition =
+                Formula::new(Kind::With(inner, source, Formula::new(equation(var, Expr::Var(inner)), span)), span);
+            runnable(&condition, false)?;
+            Ok(Effect::Over {
+                binders: vec![Binder { var, name: "_".into(), span, sort: None }],
+                condition,
+                one: true,
+                effect: Box::new(effect),
+            })
+        })
+    }
+}
+
+fn has_stamp(expr: &Expr) -> bool {
+    matches!(expr, Expr::Stamp(_)) || expr.parts().iter().any(has_stamp)
+}
+
+fn stamp_in_effect(span: Span) -> Fault {
+    Fault::new(span, "a rule can read only `now`, and only in its cause").hint("bind it there, as `T = now`")
+}
+
+fn mentions(formula: &Formula, var: crate::spec::Var) -> bool {
+    let mut found = false;
+    formula.walk(&mut |formula| formula.each_own_var(&mut |other| found |= other == var));
+    found
+}
+
+fn runnable_binder(binder: &Binder, reads_state: bool) -> Lowered<()> {
+    let fault = || {
+        Fault::new(binder.span, "a rule cannot range over times, traces or a sort that is taken from the whole trace")
+    };
+    let plain = binder.var.role != Role::Time
+        && binder.var.role != Role::Trace
+        && binder.sort.iter().all(|sort| runnable(sort, reads_state).is_ok());
+    if plain { Ok(()) } else { Err(fault().hint("list the sort's members, or match an atom that is given")) }
+}
+
+/// A rule sees one state. Its effect sees none.
+fn runnable(formula: &Formula, reads_state: bool) -> Lowered<()> {
+    let span = formula.span;
+    match &*formula.kind {
+        Kind::Atom(_) if !reads_state => {
+            return Err(Fault::new(span, "an effect cannot depend on the state").hint("move this to the cause"));
+        }
+        Kind::Atom(Atom { name: None, .. }) => {
+            return Err(Fault::new(span, "a rule must name the atoms that it reads"));
+        }
+        Kind::Order(..) | Kind::With(_, Source::Now, _) => return Err(stamp_in_effect(span)),
+        Kind::Relation(_, a, b) if has_stamp(a) || has_stamp(b) => return Err(stamp_in_effect(span)),
+        Kind::Forall(binders, _) | Kind::Exists(binders, _) | Kind::With(_, Source::Aggregate { binders, .. }, _) => {
+            binders.iter().try_for_each(|binder| runnable_binder(binder, false))?;
+        }
+        Kind::Sometime(..)
+        | Kind::Throughout(..)
+        | Kind::Until(..)
+        | Kind::At(..)
+        | Kind::In(..)
+        | Kind::Verdict(_)
+        | Kind::With(_, Source::Rate(_), _) => {
+            return Err(Fault::new(span, "a rule can read only the current state")
+                .hint("remember the past in an atom, with `persist`"));
+        }
+        _ => {}
+    }
+    formula.children().into_iter().try_for_each(|child| runnable(child, reads_state))
+}
