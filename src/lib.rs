@@ -20,7 +20,7 @@ mod time;
 mod trace;
 mod write;
 
-pub use api::{Checker, Reader, Simulator};
+pub use api::{Checker, Reader, Simulator, Suite, TraceBuilder};
 pub use check::{Counterexample, Diagnosis, Matches, Outcome, Report, Shown, Summary, TraceSummary, Verdict};
 pub use cli::run_command;
 pub use error::{Diagnostic, Error, Place, Result};

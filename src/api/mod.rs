@@ -1,9 +1,13 @@
 //! The library's entry points, which join reading, simulating and checking.
 
+mod building;
 mod checker;
 mod reader;
 mod simulator;
+mod testing;
 
+pub use building::TraceBuilder;
 pub use checker::Checker;
 pub use reader::Reader;
 pub use simulator::Simulator;
+pub use testing::Suite;

@@ -63,7 +63,7 @@ impl Reader {
     }
 }
 
-fn only(mut traces: Vec<Trace>) -> Result<Trace> {
+pub(super) fn only(mut traces: Vec<Trace>) -> Result<Trace> {
     let several = || Diagnostic::new("this file holds several traces").hint("read it with `Reader::read`").into();
     traces.pop().filter(|_| traces.is_empty()).ok_or_else(several)
 }

@@ -35,7 +35,7 @@ impl Reporting {
     /// Has the checker keep what the formats need, and no more.
     pub(super) fn prepare<'s>(&self, checker: Checker<'s>) -> Checker<'s> {
         let wants = |format: Format| self.format == format || self.report.iter().any(|(wanted, _)| *wanted == format);
-        let checker = checker.brief(!wants(Format::Json));
+        let checker = checker.brief(![Format::Json, Format::Junit, Format::Sarif].into_iter().any(wants));
         checker.deny_vacuous(self.deny.contains(&Denied::Vacuous)).deny_warnings(self.deny.contains(&Denied::Warnings))
     }
 

@@ -1,7 +1,12 @@
 //! One module a format, each rendering the same [`Report`].
 
+mod findings;
+mod github;
+mod junit;
+mod markdown;
 mod matches;
 mod overview;
+mod sarif;
 mod text;
 mod tree;
 mod words;
@@ -20,6 +25,14 @@ pub enum Format {
     /// For a terminal.
     #[default]
     Text,
+    /// JUnit XML, with a test case for each property and trace.
+    Junit,
+    /// SARIF 2.1.0, for code scanning.
+    Sarif,
+    /// Annotations for GitHub Actions.
+    Github,
+    /// For a job summary or a comment.
+    Markdown,
     /// One JSON document.
     Json,
 }
@@ -38,6 +51,10 @@ impl Report {
     pub(crate) fn write_styled(&self, format: Format, colour: bool, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Text => text::write(self, colour, out),
+            Format::Junit => junit::write(self, out),
+            Format::Sarif => sarif::write(self, out),
+            Format::Github => github::write(self, out),
+            Format::Markdown => markdown::write(self, out),
             Format::Json => {
                 serde_json::to_writer_pretty(&mut *out, self)?;
                 writeln!(out)

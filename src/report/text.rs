@@ -177,8 +177,8 @@ impl Page<'_> {
                 continue;
             };
             self.line(&self.styled(bold, &format!("First failure of {}: {}", summary.property, summary.failing[0])))?;
-            if let Some((command, seed)) = report.replay.as_ref().zip(summary.failing[0].strip_prefix("seed ")) {
-                self.line(&format!("  replay: {}", printable(&format!("{command} {seed}"))))?;
+            if let Some(command) = words::replay(report, outcome) {
+                self.line(&format!("  replay: {}", printable(&command)))?;
             }
             self.outcome(outcome)?;
             self.line("")?;

@@ -146,3 +146,8 @@ pub(super) fn ranked_causes(report: &Report) -> Vec<String> {
     };
     blames.into_iter().map(line).collect()
 }
+
+/// The command that writes the simulated run of an outcome again.
+pub(super) fn replay(report: &Report, outcome: &Outcome) -> Option<String> {
+    Some(format!("{} {}", report.replay.as_ref()?, outcome.trace.as_ref()?.strip_prefix("seed ")?))
+}

@@ -45,8 +45,10 @@ fn the_status_is_the_worst_among_the_chosen_properties() {
 #[test]
 fn counterexamples_come_earliest_first_and_their_number_leaves_the_count_exact() {
     let run = verify(STORY, "property P: forall X. never asks(X)", "--format json --examples 2");
-    let first = json!([{"time": 1, "bindings": {"X": "ann"}}, {"time": 4, "bindings": {"X": "bob"}}]);
-    assert_eq!(run.column("results", "counterexamples"), json!([first]));
+    let examples = run.column("results", "counterexamples");
+    let shown: Vec<_> =
+        examples[0].as_array().unwrap().iter().map(|example| json!([example["time"], example["bindings"]])).collect();
+    assert_eq!(shown, [json!([1, {"X": "ann"}]), json!([4, {"X": "bob"}])]);
     assert_eq!(run.column("results", "violations"), json!([3]));
 }
 

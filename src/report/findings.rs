@@ -1,0 +1,147 @@
+//! A report as a flat list of located messages, for the formats that annotate source files.
+
+use super::words;
+use crate::check::{Counterexample, Outcome, Report, Verdict};
+use crate::error::{Diagnostic, Place};
+use crate::explain::CitedFact;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Level {
+    Error,
+    Warning,
+    Note,
+}
+
+pub(super) struct Finding<'a> {
+    pub level: Level,
+    /// The property, or the kind of message.
+    pub rule: &'a str,
+    pub title: String,
+    /// Several lines.
+    pub message: String,
+    pub place: Option<&'a Place>,
+    pub facts: &'a [CitedFact],
+}
+
+pub(super) const WARNING_RULE: &str = "tracecheck/warning";
+pub(super) const ERROR_RULE: &str = "tracecheck/error";
+
+/// `BAID1 fails on story.trace: 3 violations`.
+pub(super) fn headline(outcome: &Outcome) -> String {
+    let verb = if outcome.verdict == Verdict::Open { "is open".into() } else { outcome.verdict.to_string() };
+    let trace = outcome.trace.as_ref().map(|trace| format!(" on {trace}")).unwrap_or_default();
+    format!("{} {verb}{trace}: {}", outcome.property, words::counts(outcome))
+}
+
+/// All that is known of an outcome, as plain lines.
+pub(super) fn account(outcome: &Outcome, report: &Report) -> Vec<String> {
+    let mut lines: Vec<String> =
+        report.summary(&outcome.property).and_then(|summary| summary.description.clone()).into_iter().collect();
+    lines.extend(outcome.counterexamples.iter().flat_map(counterexample));
+    let unlisted = outcome.violations - outcome.counterexamples.len() as u128;
+    lines.extend((unlisted > 0 && !outcome.counterexamples.is_empty()).then(|| format!("and {unlisted} more")));
+    for diagnosis in
+        report.diagnoses.iter().filter(|diagnosis| diagnosis.trace == outcome.trace && !diagnosis.failing.is_empty())
+    {
+        if diagnosis.root == outcome.property {
+            lines.extend(words::conclusions(diagnosis, report));
+        } else if diagnosis.causes.contains(&outcome.property) {
+            lines.push(format!("This is a cause of the failure of {}.", diagnosis.root));
+        }
+    }
+    lines.extend(
+        words::replay(report, outcome)
+            .filter(|_| outcome.verdict == Verdict::Fails)
+            .map(|command| format!("Replay: {command}")),
+    );
+    lines
+}
+
+fn counterexample(example: &Counterexample) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(explanation) = &example.explanation {
+        let (source, underline) = words::excerpt(&explanation.broken);
+        let facts = |near_miss: bool| {
+            explanation
+                .facts
+                .iter()
+                .filter(move |fact| fact.near_miss == near_miss)
+                .map(|fact| format!("  {}", words::cited(fact)))
+        };
+        lines.extend([explanation.broken.to_string(), format!("  {source}"), format!("  {underline}")]);
+        lines.extend(explanation.reasons.iter().cloned().chain(facts(false)));
+        lines.extend(explanation.nearest_miss.iter().map(|miss| format!("nearest miss: {miss}")).chain(facts(true)));
+    }
+    match example.heading() {
+        heading if heading.is_empty() => lines,
+        heading => [heading].into_iter().chain(lines.into_iter().map(|line| format!("  {line}"))).collect(),
+    }
+}
+
+/// The causes first, since a CI service may show only the first few.
+pub(super) fn findings(report: &Report) -> Vec<Finding<'_>> {
+    let is_cause = |outcome: &Outcome| report.summary(&outcome.property).is_some_and(|summary| summary.cause > 0);
+    let mut outcomes: Vec<&Outcome> =
+        report.results.iter().filter(|outcome| outcome.verdict != Verdict::Holds).collect();
+    outcomes.sort_by_key(|outcome| (std::cmp::Reverse(outcome.verdict), !is_cause(outcome)));
+    let warning_level = if report.deny_warnings { Level::Error } else { Level::Warning };
+    let errors = report.errors.iter().map(|error| of_diagnostic(error, Level::Error, ERROR_RULE));
+    let warnings = report.warnings.iter().map(|warning| of_diagnostic(warning, warning_level, WARNING_RULE));
+    let vacuous =
+        report.properties.iter().filter(|summary| summary.vacuous > 0 && summary.vacuous == summary.checked()).map(
+            |summary| {
+                let (level, title) = (
+                    if report.is_denied(summary) { Level::Error } else { Level::Note },
+                    format!("{} holds only vacuously", summary.property),
+                );
+                Finding {
+                    level,
+                    rule: &summary.property,
+                    title,
+                    message: "It never applied.".into(),
+                    place: Some(&summary.place),
+                    facts: &[],
+                }
+            },
+        );
+    errors
+        .chain(outcomes.into_iter().map(|outcome| of_outcome(outcome, report)))
+        .chain(warnings)
+        .chain(vacuous)
+        .collect()
+}
+
+fn of_outcome<'a>(outcome: &'a Outcome, report: &'a Report) -> Finding<'a> {
+    let (explanation, summary) = (
+        outcome.counterexamples.first().and_then(|example| example.explanation.as_deref()),
+        report.summary(&outcome.property),
+    );
+    let share = summary
+        .filter(|summary| summary.checked() > 1)
+        .map(|summary| format!("Over all traces it {}.", words::share(summary)));
+    Finding {
+        level: if outcome.verdict == Verdict::Fails { Level::Error } else { Level::Warning },
+        rule: &outcome.property,
+        title: headline(outcome),
+        message: account(outcome, report).into_iter().chain(share).collect::<Vec<_>>().join("\n"),
+        place: explanation.map(|explanation| &explanation.broken).or(summary.map(|summary| &summary.place)),
+        facts: explanation.map_or(&[], |explanation| &explanation.facts),
+    }
+}
+
+fn of_diagnostic<'a>(diagnostic: &'a Diagnostic, level: Level, rule: &'a str) -> Finding<'a> {
+    Finding {
+        level,
+        rule,
+        title: diagnostic.message.clone(),
+        message: diagnostic.hint.clone().unwrap_or_default(),
+        place: diagnostic.place.as_deref(),
+        facts: &[],
+    }
+}
+
+impl Finding<'_> {
+    pub fn full_text(&self) -> String {
+        format!("{}\n{}", self.title, self.message).trim_end().into()
+    }
+}

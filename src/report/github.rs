@@ -1,0 +1,41 @@
+//! Workflow commands, which GitHub Actions shows as annotations.
+
+use super::findings::{Level, findings};
+use super::words;
+use crate::check::Report;
+use crate::error::printable;
+use std::io::{Result, Write};
+
+/// A command is one line, so no text of a user can start another.
+fn data(text: &str) -> String {
+    text.split('\n').map(|line| printable(line).replace('%', "%25")).collect::<Vec<_>>().join("%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}
+
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
+    for finding in findings(report) {
+        let command = match finding.level {
+            Level::Error => "error",
+            Level::Warning => "warning",
+            Level::Note => "notice",
+        };
+        write!(out, "::{command} ")?;
+        if let Some(place) = finding.place {
+            write!(out, "file={},", property(&place.file))?;
+            if place.line > 0 {
+                write!(
+                    out,
+                    "line={},col={},endColumn={},",
+                    place.line,
+                    place.column,
+                    place.column + place.marked.chars().count()
+                )?;
+            }
+        }
+        writeln!(out, "title={}::{}", property(&finding.title), data(&finding.full_text()))?;
+    }
+    writeln!(out, "{}", words::totals(report))
+}

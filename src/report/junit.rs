@@ -1,0 +1,118 @@
+//! JUnit XML: a suite for each trace, and a case for each property.
+
+use super::findings::{account, headline};
+use super::words;
+use crate::check::{Outcome, Report, Verdict};
+use crate::error::{Severity, printable};
+use indexmap::IndexMap;
+use std::io::{Result, Write};
+
+/// What a case that did not simply pass has inside it.
+struct Problem {
+    element: &'static str,
+    message: String,
+    text: String,
+}
+
+struct Case {
+    name: String,
+    problem: Option<Problem>,
+}
+
+/// XML 1.0 has no way to write most control characters, so those become their pictures.
+fn escaped(text: &str) -> String {
+    let lines: Vec<String> =
+        text.split('\n').map(|line| printable(line).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")).collect();
+    quick_xml::escape::escape(lines.join("\n")).into_owned()
+}
+
+fn case(outcome: &Outcome, report: &Report) -> Case {
+    let denied = report.summary(&outcome.property).is_some_and(|summary| report.is_denied(summary));
+    let element = match outcome.verdict {
+        Verdict::Holds if !denied => None,
+        Verdict::Open => Some("skipped"),
+        _ => Some("failure"),
+    };
+    let problem = element.map(|element| Problem {
+        element,
+        message: headline(outcome),
+        text: account(outcome, report).join("\n"),
+    });
+    Case { name: outcome.property.clone(), problem }
+}
+
+/// Errors, denied warnings, and each property's rate where the report does not list every trace.
+fn run_cases(report: &Report) -> Vec<Case> {
+    let warnings =
+        report.warnings.iter().filter(|_| report.deny_warnings).map(|warning| (warning, "failure", Severity::Warning));
+    let diagnostics = report.errors.iter().map(|error| (error, "error", Severity::Error)).chain(warnings).map(
+        |(diagnostic, element, severity)| {
+            let problem =
+                Problem { element, message: diagnostic.message.clone(), text: diagnostic.render(severity, false) };
+            Case { name: diagnostic.place.as_ref().map_or("input".into(), ToString::to_string), problem: Some(problem) }
+        },
+    );
+    let rates = report
+        .properties
+        .iter()
+        .filter(|summary| report.trace_count > report.traces.len() as u64 && summary.checked() > 1)
+        .map(|summary| {
+            let problem = words::failing_traces(summary).map(|text| Problem {
+                element: "failure",
+                message: words::share(summary),
+                text,
+            });
+            Case { name: summary.property.clone(), problem }
+        });
+    diagnostics.chain(rates).collect()
+}
+
+fn counts<'a>(cases: impl Iterator<Item = &'a Case> + Clone) -> (String, usize) {
+    let count = |element: &str| {
+        cases.clone().filter(|case| case.problem.as_ref().is_some_and(|problem| problem.element == element)).count()
+    };
+    (
+        format!(r#"tests="{}" failures="{}" errors="{}""#, cases.clone().count(), count("failure"), count("error")),
+        count("skipped"),
+    )
+}
+
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
+    const WHOLE_RUN: &str = "all traces";
+    let mut suites: IndexMap<&str, Vec<Case>> = IndexMap::new();
+    report.results.iter().for_each(|outcome| {
+        suites.entry(outcome.trace.as_deref().unwrap_or(WHOLE_RUN)).or_default().push(case(outcome, report))
+    });
+    run_cases(report).into_iter().for_each(|case| suites.entry(WHOLE_RUN).or_default().push(case));
+    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    writeln!(out, r#"<testsuites name="tracecheck" {}>"#, counts(suites.values().flatten()).0)?;
+    for (position, (name, cases)) in suites.iter().enumerate() {
+        let (name, (counts, skipped)) = (escaped(name), counts(cases.iter()));
+        writeln!(out, r#"  <testsuite name="{name}" {counts} skipped="{skipped}">"#)?;
+        for case in cases {
+            write!(out, r#"    <testcase classname="{name}" name="{}""#, escaped(&case.name))?;
+            match &case.problem {
+                Some(Problem { element, message, text }) => {
+                    writeln!(
+                        out,
+                        ">\n      <{element} message=\"{}\">{}</{element}>\n    </testcase>",
+                        escaped(message),
+                        escaped(text)
+                    )?;
+                }
+                None => writeln!(out, "/>")?,
+            }
+        }
+        let warnings: Vec<String> = report
+            .warnings
+            .iter()
+            .filter(|_| position == 0)
+            .map(|warning| warning.render(Severity::Warning, false))
+            .collect();
+        if !warnings.is_empty() {
+            writeln!(out, "    <system-err>{}</system-err>", escaped(&warnings.join("\n\n")))?;
+        }
+        writeln!(out, "  </testsuite>")?;
+    }
+    writeln!(out, "</testsuites>")
+}
