@@ -4,7 +4,7 @@ use super::{Reader, Simulator};
 use crate::check::{Collector, Matches, Plan, Report, Settings, with_query};
 use crate::error::{Diagnostic, Error, Result};
 use crate::parallel::{available_threads, in_order};
-use crate::read::{self, Job};
+use crate::read::{Fields, Job};
 use crate::spec::Spec;
 use crate::trace::Trace;
 use std::borrow::Borrow;
@@ -128,8 +128,12 @@ impl<'s> Checker<'s> {
     /// read is listed among the report's errors, and the others are still checked.
     pub fn check_files(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>, reader: &Reader) -> Result<Report> {
         let plan = Plan::new(self.spec, self.settings.clone())?;
+        let ((named, all), threads) = (plan.fields(), self.threads.unwrap_or_else(available_threads));
+        let layouts =
+            if self.spec.layouts.is_empty() { reader.layouts() } else { reader.clone().for_spec(self.spec).layouts() };
+        let mut job = Job { layouts: &layouts, fields: &Fields { named, all }, threads };
         let (files, others) =
-            read::expand(&paths.into_iter().map(|path| path.as_ref().into()).collect::<Vec<PathBuf>>())?;
+            job.units(&paths.into_iter().map(|path| path.as_ref().into()).collect::<Vec<PathBuf>>())?;
         let mut collector = Collector::new(&plan);
         if let Some(first) = others.first() {
             let message =
@@ -140,10 +144,8 @@ impl<'s> Checker<'s> {
                     .hint("name a file itself to have it read"),
             );
         }
-        let (fields, threads) = (plan.fields(), self.threads.unwrap_or_else(available_threads));
-        let job =
-            Job { layout: &reader.layout, fields: fields.as_ref(), threads: (threads / files.len().max(1)).max(1) };
-        self.run(&plan, collector, files.into_iter(), |file| job.file(&file))
+        job.threads = (threads / files.len().max(1)).max(1);
+        self.run(&plan, collector, files.into_iter(), |file| job.read(&file))
     }
 
     /// Lists the matches of a query such as `A, B, t: time where betrays(A, B) @ t`, or of a definition by its name.

@@ -2,15 +2,16 @@
 
 use crate::error::{Diagnostic, Result};
 use crate::parallel::available_threads;
-use crate::read::Job;
-use crate::spec::Layout;
+use crate::read::{Fields, Job};
+use crate::spec::{Dates, Layout, Spec};
 use crate::trace::Trace;
 use std::path::Path;
 
 /// How to read logs, where the obvious choices are not the right ones.
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
-    pub(super) layout: Layout,
+    layout: Layout,
+    statements: Vec<Layout>,
 }
 
 impl Reader {
@@ -43,23 +44,58 @@ impl Reader {
         self
     }
 
-    /// Also follows what the spec says about reading logs.
-    pub fn for_spec(self, _spec: &crate::Spec) -> Reader {
+    /// Where in a JSON or XML document the records are, as `games.*.missions.*`.
+    pub fn records(mut self, path: impl Into<String>) -> Reader {
+        self.layout.at = Some(path.into());
         self
     }
 
-    fn job(&self) -> Job<'_> {
-        Job { layout: &self.layout, fields: None, threads: available_threads() }
+    /// The encoding of the files, as `shift_jis` or `cp437`, if it is none of UTF-8, UTF-16 and Latin-1.
+    pub fn encoding(mut self, name: impl Into<String>) -> Reader {
+        self.layout.encoding = Some(name.into());
+        self
     }
 
-    /// The traces in a file, with all their fields.
+    /// How times are written: `seconds` or `milliseconds` since 1970, `months`, or a format such as `%d/%m/%Y`.
+    pub fn dates(mut self, form: &str) -> Result<Reader> {
+        self.layout.dates = Some(Dates::parse(form).map_err(Diagnostic::new)?);
+        Ok(self)
+    }
+
+    /// Passes over broken lines, and counts them in the report.
+    pub fn skip_broken(mut self, skip: bool) -> Reader {
+        self.layout.skip_broken = skip;
+        self
+    }
+
+    /// Also follows the spec's `read` statements, where this reader says nothing else.
+    pub fn for_spec(mut self, spec: &Spec) -> Reader {
+        self.statements.clone_from(&spec.layouts);
+        self
+    }
+
+    /// There is at least one.
+    pub(super) fn layouts(&self) -> Vec<Layout> {
+        if self.statements.is_empty() {
+            vec![self.layout.clone()]
+        } else {
+            self.statements.iter().map(|layout| layout.overridden(&self.layout)).collect()
+        }
+    }
+
+    /// The traces in a file or folder, with all their fields.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<Trace>> {
-        self.job().file(path.as_ref())
+        let layouts = self.layouts();
+        let job = Job { layouts: &layouts, fields: &Fields::everything(), threads: available_threads() };
+        let traces =
+            job.units(&[path.as_ref().into()])?.0.iter().map(|unit| job.read(unit)).collect::<Result<Vec<_>>>()?;
+        Ok(traces.into_iter().flatten().collect())
     }
 
     /// The traces in some bytes. `name` stands in reports, and its extension, if it has one, gives the format.
     pub fn parse(&self, name: &str, content: impl AsRef<[u8]>) -> Result<Vec<Trace>> {
-        self.job().stream(name, content.as_ref())
+        Job { layouts: &self.layouts(), fields: &Fields::everything(), threads: available_threads() }
+            .read_stream(name, Box::new(content.as_ref()))
     }
 }
 

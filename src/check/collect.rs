@@ -72,6 +72,7 @@ impl<'a> Collector<'a> {
         self.rated.iter_mut().zip(findings.rated).for_each(|(count, holds)| *count += u64::from(holds));
         self.count_blame(&findings.diagnoses);
         self.add_errors(findings.errors);
+        findings.warnings.into_iter().for_each(|warning| self.add_warning(warning));
         let featured = findings.outcomes.iter().any(|(index, outcome)| {
             outcome.verdict == Verdict::Fails && self.report.properties[*index].failing.len() < FEATURED
         });
@@ -115,8 +116,13 @@ impl<'a> Collector<'a> {
             .for_each(|last| *last = Diagnostic::new("there are more errors, which are left out"));
     }
 
+    /// A place is warned of once.
     pub fn add_warning(&mut self, warning: Diagnostic) {
-        self.report.warnings.push(warning);
+        const MOST_WARNINGS: usize = 200;
+        let warnings = &mut self.report.warnings;
+        if warnings.len() < MOST_WARNINGS && warnings.iter().all(|known| known.place != warning.place) {
+            warnings.push(warning);
+        }
     }
 
     pub fn finish(mut self) -> Report {

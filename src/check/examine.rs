@@ -28,6 +28,7 @@ pub(crate) struct Findings {
     pub(super) rated: Vec<bool>,
     pub(super) vocabulary: Vocabulary,
     pub(super) errors: Vec<Diagnostic>,
+    pub(super) warnings: Vec<Diagnostic>,
 }
 
 /// Checks each property at most once.
@@ -39,6 +40,7 @@ pub(super) struct Examiner<'a, 't> {
     explainer: Option<Explainer<'a, 't>>,
     pub outcomes: BTreeMap<usize, Option<Outcome>>,
     pub errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Plan<'_> {
@@ -72,6 +74,7 @@ impl Plan<'_> {
             rated,
             vocabulary: self.mentions.vocabulary(trace),
             errors: examiner.errors,
+            warnings: skipped_lines(trace).into_iter().chain(examiner.warnings).collect(),
         }
     }
 
@@ -91,10 +94,18 @@ impl TraceSummary {
             points: trace.points(),
             facts: trace.facts(),
             log: log.is_some(),
+            skipped_lines: trace.remarks.skipped_lines,
+            notes: trace.remarks.notes.clone(),
             time_field,
             type_field,
         }
     }
+}
+
+fn skipped_lines(trace: &Trace) -> Option<Diagnostic> {
+    let (first, count) = (trace.remarks.first_skipped.clone()?, trace.remarks.skipped_lines);
+    let lines = if count == 1 { "1 broken line was".into() } else { format!("{count} broken lines were") };
+    Some(Diagnostic { message: format!("{lines} skipped, this one first: {}", first.message), hint: None, ..first })
 }
 
 fn verdict(counts: &Counts) -> Verdict {
@@ -117,7 +128,16 @@ impl<'a, 't> Examiner<'a, 't> {
 
     pub fn new(plan: &'a Plan<'a>, engine: Engine<'t>, trace_name: Option<&'t str>, facts: usize) -> Self {
         let budget = plan.settings.budget.unwrap_or(BASE_STEPS + STEPS_PER_FACT * facts as u64);
-        Examiner { plan, engine, trace_name, budget, explainer: None, outcomes: BTreeMap::new(), errors: Vec::new() }
+        Examiner {
+            plan,
+            engine,
+            trace_name,
+            budget,
+            explainer: None,
+            outcomes: BTreeMap::new(),
+            errors: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     /// `None` if the property could not be checked.
@@ -133,6 +153,11 @@ impl<'a, 't> Examiner<'a, 't> {
         let property = &self.plan.spec.properties[index];
         let counts = self.counts(property, self.plan.queries[index].as_ref()?, self.plan.settings.examples)?;
         let verdict = verdict(&counts);
+        self.warnings.extend(counts.misfit.as_ref().map(|text| {
+            let message = format!("`{}` uses the text {:?} as a number, which makes that comparison false", property.name, text.chars().take(60).collect::<String>());
+            let hint = "if it marks a missing value, say `read (none: \"...\")`; for `1,234`, say `read (decimal: \".\")` or `\",\"`";
+            self.plan.spec.sources.diagnostic(Fault::new(property.span, message).hint(hint))
+        }));
         Some(Outcome {
             property: property.name.clone(),
             trace: self.trace_name.map(Into::into),

@@ -182,6 +182,10 @@ pub struct TraceSummary {
     pub time_field: Option<String>,
     /// The field that gave the records their names.
     pub type_field: Option<String>,
+    /// How many broken lines of its files were passed over.
+    pub skipped_lines: u64,
+    /// What else the reader decided.
+    pub notes: Vec<String>,
 }
 
 /// All that a run of the checker found.

@@ -110,9 +110,9 @@ impl<'s> Plan<'s> {
         query
     }
 
-    /// The fields of a log that must be read, if not all.
-    pub fn fields(&self) -> Option<HashSet<String>> {
-        (!self.any_unrestricted).then(|| self.mentions.fields())
+    /// The fields of a log that the properties name, and whether all the others must be read too.
+    pub fn fields(&self) -> (HashSet<String>, bool) {
+        (self.mentions.fields(), self.any_unrestricted)
     }
 
     /// The first property that needs all the traces at hand.

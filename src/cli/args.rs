@@ -235,6 +235,18 @@ pub(super) struct Reading {
     /// Make each record a time point of its own
     #[arg(long)]
     each_record: bool,
+    /// Where in a JSON or XML document the records are, as 'games.*.missions.*'
+    #[arg(long, value_name = "PATH")]
+    records: Option<String>,
+    /// How times are written: seconds or milliseconds since 1970, months, or a format such as %d/%m/%Y
+    #[arg(long, value_name = "FORM")]
+    dates: Option<String>,
+    /// The encoding, if it is none of UTF-8, UTF-16 and Latin-1
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// Pass over broken lines, and count them in the report
+    #[arg(long)]
+    skip_broken: bool,
 }
 
 #[derive(Debug, Args)]
@@ -268,8 +280,13 @@ impl Checking {
 }
 
 impl Reading {
-    pub fn reader(&self) -> Reader {
-        let reader = given(Reader::new().each_record(self.each_record), self.time.as_ref(), Reader::time);
-        given(given(reader, self.type_field.as_ref(), Reader::type_field), self.split.as_ref(), Reader::split)
+    pub fn reader(&self) -> crate::Result<Reader> {
+        let mut reader = Reader::new().each_record(self.each_record).skip_broken(self.skip_broken);
+        reader = given(reader, self.time.as_ref(), Reader::time);
+        reader = given(reader, self.type_field.as_ref(), Reader::type_field);
+        reader = given(reader, self.split.as_ref(), Reader::split);
+        reader = given(reader, self.records.as_ref(), Reader::records);
+        reader = given(reader, self.encoding.as_ref(), Reader::encoding);
+        self.dates.iter().try_fold(reader, |reader, form| reader.dates(form))
     }
 }

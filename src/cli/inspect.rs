@@ -25,7 +25,7 @@ pub(super) fn find(args: &Find, threads: Option<usize>) -> Result<u8> {
         threads,
         Checker::threads,
     );
-    let matches = checker.find_in_files(query, args.limit, traces, &args.reading.reader())?;
+    let matches = checker.find_in_files(query, args.limit, traces, &args.reading.reader()?)?;
     output::to_stdout(|out, _| write_matches(&matches, args.format, out))?;
     output::to_stderr(&matches.warnings, Severity::Warning);
     output::to_stderr(&matches.errors, Severity::Error);
@@ -35,7 +35,7 @@ pub(super) fn find(args: &Find, threads: Option<usize>) -> Result<u8> {
 pub(super) fn show(args: &Show) -> Result<u8> {
     let spec = spec_from(args.from.as_deref())?;
     let patterns: Vec<Atom> = args.patterns.iter().map(|pattern| spec.atom(pattern)).collect::<Result<_>>()?;
-    let traces = args.reading.reader().for_spec(&spec).read(&args.trace)?;
+    let traces = args.reading.reader()?.for_spec(&spec).read(&args.trace)?;
     let show = |trace: &Trace, out: &mut dyn std::io::Write| {
         let all = all_atoms(trace);
         // A name alone stands for the atoms of that name, whatever their arguments.

@@ -154,7 +154,7 @@ pub(super) fn narrate(args: &Narrate) -> Result<u8> {
         let fault = Diagnostic::new("this file has no narration").in_file(&args.model.display().to_string());
         return Err(Error::from(fault.hint("add templates, as `narrate likes(X, Y): \"{X} likes {Y}\"`")));
     }
-    let traces: Vec<Trace> = args.reading.reader().for_spec(&model).read(&args.trace)?;
+    let traces: Vec<Trace> = args.reading.reader()?.for_spec(&model).read(&args.trace)?;
     output::to_stdout(|out, _| {
         for trace in &traces {
             let (story, mut last) = (model.narrate(trace), "");

@@ -30,7 +30,7 @@ pub(super) fn to_stderr(diagnostics: &[Diagnostic], severity: Severity) {
 /// Refuses to write over a file that the command reads.
 pub(super) fn guard_inputs(output: &Path, spec: &Spec, traces: &[PathBuf]) -> Result<()> {
     let Ok(target) = output.canonicalize() else { return Ok(()) };
-    let traces = crate::read::expand(traces).map(|(files, _)| files).unwrap_or_default();
+    let traces = crate::read::files_read(traces, &spec.layouts);
     let inputs = spec.sources.names().map(PathBuf::from).chain(traces);
     if inputs.filter_map(|input| input.canonicalize().ok()).any(|input| input == target) {
         let fault = Diagnostic::new("this is an input of the command, and will not be written over")

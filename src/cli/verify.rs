@@ -26,7 +26,7 @@ pub(super) fn run(args: &Verify, top_down: bool, threads: Option<usize>) -> Resu
     let report_progress = |done: u64, total: u64| progress.show(done, total);
     let checker =
         args.reporting.prepare(args.checking.checker(&spec, threads)).top_down(top_down).progress(&report_progress);
-    let report = checker.check_files(traces, &args.reading.reader())?;
+    let report = checker.check_files(traces, &args.reading.reader()?)?;
     drop(progress);
     deliver(&report, &args.reporting)
 }

@@ -46,6 +46,9 @@ impl Tally {
         if self.total == Total::Count {
             return;
         }
+        if matches!(self.total, Total::Sum | Total::Avg) && value.entry().is_some() {
+            terms.note_misfit(value);
+        }
         let term = terms.term(value);
         let signed = term.as_number().map_or(Number::ZERO, |number| if entering { number } else { number.negated() });
         self.sum = self.sum.and_then(|sum| sum.plus(signed)).filter(|sum| sum.parts().is_some());

@@ -2,7 +2,7 @@
 
 use super::engine::ValueSet;
 use crate::term::{Terms, Value, View};
-use crate::trace::{Shape, Trace};
+use crate::trace::{NAME_FIELD, Shape, Trace};
 
 /// Values are gathered only as far as they are asked for, since the first one often settles the question.
 #[derive(Default)]
@@ -15,18 +15,17 @@ pub(super) struct Domain {
 
 impl Domain {
     pub fn get(&mut self, position: usize, traces: &[Trace], terms: &Terms) -> Option<Value> {
-        let mut tables =
-            traces.iter().flat_map(|trace| trace.tables.iter().map(move |table| (trace, table))).skip(self.table);
+        let mut tables = traces.iter().flat_map(|trace| &trace.tables).skip(self.table);
         let mut current = None;
         while position >= self.found.len() {
             current = current.or_else(|| tables.next());
-            let Some((trace, table)) = current else {
+            let Some(table) = current else {
                 let unread = traces.iter().flat_map(|trace| &trace.log).any(|log| !log.skipped_fields.is_empty());
                 self.found.extend(unread.then_some(Value::STRANGER));
                 break;
             };
             // The name of a record is a value only where it is a field, as it is in a log.
-            let is_name = matches!(table.shape, Shape::Records { names, .. } if names == Some(self.column) && trace.log.is_none());
+            let is_name = matches!(table.shape, Shape::Records { names, ref fields } if names == Some(self.column) && fields[self.column] == NAME_FIELD);
             match table.columns.get(self.column) {
                 None => (self.table, self.column, current) = (self.table + 1, 0, None),
                 Some(column) if is_name || self.row >= column.values.len() => {

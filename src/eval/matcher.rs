@@ -87,6 +87,9 @@ pub(crate) fn compare(comparison: Comparison, a: Value, b: Value, terms: &Terms)
         _ if a == Value::MISSING || b == Value::MISSING => false,
         Comparison::Equal => a == b,
         Comparison::Unequal => a != b,
-        _ => terms.order(a, b).is_some_and(|order| comparison.accepts(order)),
+        _ => terms.order(a, b).map(|order| comparison.accepts(order)).unwrap_or_else(|| {
+            terms.note_misfit(if terms.as_number(a).is_some() { b } else { a });
+            false
+        }),
     }
 }

@@ -56,6 +56,8 @@ pub(crate) struct Counts {
     pub witnessed: bool,
     /// The earliest violations.
     pub examples: Vec<Instance>,
+    /// A text of a log that was compared with a number or used in arithmetic.
+    pub misfit: Option<String>,
 }
 
 impl Compiler {
@@ -129,6 +131,7 @@ impl Engine<'_> {
     /// Fails with the variable at fault, if one is known, when it takes more than `budget` steps.
     pub fn count(&mut self, query: &Query, examples: usize, budget: u64) -> Result<Counts, Option<Var>> {
         (self.work, self.budget) = (0, budget);
+        self.values.terms.take_misfit();
         self.count_parts(query, examples)
             .map_err(|stop| if let super::engine::Stop::OverBudget(var) = stop { var } else { None })
     }
@@ -149,6 +152,8 @@ impl Engine<'_> {
                 this.offer(&mut earliest, index, part, &violated)
             })?;
         }
+        let is_telling = query.unrestricted.is_empty() && self.trace().log.is_some();
+        counts.misfit = self.values.terms.take_misfit().filter(|_| is_telling).map(Into::into);
         for part in query.parts.iter().filter(|_| counts.violations == 0) {
             counts.witnessed = counts.witnessed || self.holds_at_first(&part.witness)?;
         }

@@ -49,7 +49,10 @@ impl Values {
     pub fn number(&self, expr: &Expr, stamp: &impl Fn(Moment, &[Value]) -> Number) -> Option<Number> {
         match expr {
             Expr::Const(Term::Number(number)) => Some(*number),
-            Expr::Var(var) => self.terms.as_number(self.env[var.slot as usize]),
+            Expr::Var(var) => self.terms.as_number(self.env[var.slot as usize]).or_else(|| {
+                self.terms.note_misfit(self.env[var.slot as usize]);
+                None
+            }),
             Expr::Stamp(moment) => Some(stamp(*moment, &self.env)),
             Expr::Apply(function, args) => match args.as_slice() {
                 [a] => function.apply(&[self.number(a, stamp)?]),
@@ -84,15 +87,24 @@ impl Values {
             Relation::In => matches!(self.terms.view(b), View::List(items) if items.contains(&a)),
             Relation::Contains => match self.terms.view(a) {
                 View::List(items) => items.contains(&b),
-                _ => spelling(&self.terms, a)
-                    .zip(spelling(&self.terms, b))
-                    .is_some_and(|(text, part)| text.contains(&*part)),
+                _ => {
+                    spelling(&self.terms, b).is_some_and(|part| any_text(&self.terms, a, &|text| text.contains(&*part)))
+                }
             },
             Relation::Matches => {
                 let regex = self.regexes.entry(b).or_insert_with(|| Regex::new(&spelling(&self.terms, b)?).ok());
-                regex.as_ref().zip(spelling(&self.terms, a)).is_some_and(|(regex, text)| regex.is_match(&text))
+                regex.as_ref().is_some_and(|regex| any_text(&self.terms, a, &|text| regex.is_match(text)))
             }
         }
+    }
+}
+
+/// Whether the value, or any value inside it, passes the test.
+fn any_text(terms: &Terms, value: Value, test: &impl Fn(&str) -> bool) -> bool {
+    let value = terms.as_field(value).map_or(value, |(_, value)| value);
+    match terms.view(value) {
+        View::List(parts) | View::Compound(_, parts) => parts.iter().any(|&part| any_text(terms, part, test)),
+        _ => spelling(terms, value).is_some_and(|text| test(&text)),
     }
 }
 

@@ -48,8 +48,6 @@ pub(super) fn number(text: &str, terms: &mut Terms) -> Option<Value> {
 pub(super) fn value(text: &str, terms: &mut Terms) -> Value {
     match text.trim() {
         "" | "NaN" | "nan" | "NAN" | "null" | "NULL" => Value::MISSING,
-        "true" | "True" | "TRUE" => Value::TRUE,
-        "false" | "False" | "FALSE" => Value::FALSE,
         "inf" | "Inf" | "Infinity" => number("1.7976931348623157e308", terms).unwrap_or(Value::MISSING),
         "-inf" | "-Inf" | "-Infinity" => number("-1.7976931348623157e308", terms).unwrap_or(Value::MISSING),
         text => terms.text_or_number(text),

@@ -1,7 +1,8 @@
 //! CSV and TSV.
 
 use super::Job;
-use super::cell::{self, short_number};
+use super::cell::short_number;
+use super::dialect::{Dialect, parser};
 use super::input::{Input, after_last_line, count_lines};
 use super::sheet::{Harvest, Sink};
 use crate::error::{Diagnostic, Place, Result};
@@ -10,8 +11,8 @@ use memchr::memchr;
 
 struct Table<'a> {
     file: &'a str,
+    dialect: Dialect,
     delimiter: u8,
-    header: Vec<String>,
 }
 
 pub(super) fn read<'a>(
@@ -20,30 +21,40 @@ pub(super) fn read<'a>(
     job: &Job<'_>,
     harvest: &mut Harvest<'a>,
 ) -> Result<()> {
-    let (file, head) = (input.name.clone(), input.head()?);
-    let first_line = head.split(|byte| *byte == b'\n').next().unwrap_or_default();
-    let delimiter = [b'|', b';', b'\t', b',']
-        .into_iter()
-        .max_by_key(|mark| first_line.iter().filter(|byte| *byte == mark).count())
-        .unwrap_or(b',');
-    let (mut reader, mut names) = (parser(head, delimiter), csv::StringRecord::new());
-    reader.read_record(&mut names).map_err(|_| Diagnostic::new("the header is not UTF-8").at(Place::line(&file, 1)))?;
-    let used = reader.position().byte() as usize;
-    input.skip(used);
-    let table = Table { file: &file, delimiter, header: names.iter().map(|name| name.trim().to_owned()).collect() };
-    let chunks = input.chunks(move |bytes| scan_quotes(bytes, delimiter).0);
-    harvest.read_chunks(&file, layout, job, chunks, |sink, (), text, line| {
-        let columns: Vec<Option<usize>> = table.header.iter().map(|field| sink.column(field, layout, job)).collect();
-        if memchr(b'"', text.as_bytes()).is_some() {
-            table.quoted(text, line, &columns, sink)
-        } else {
-            table.plain(text, line, &columns, sink)
-        }
-    })
-}
-
-fn parser(bytes: &[u8], delimiter: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(bytes)
+    let file = input.name.clone();
+    let dialect = Dialect::sniff(input.head()?, layout).map_err(|fault| fault.located(&file))?;
+    let is_read = |field: &&String| job.wants(field) || super::fields::has_role(field, layout);
+    let mut seen = std::collections::HashSet::new();
+    if let Some(twice) = dialect.header.iter().filter(is_read).find(|field| !seen.insert(*field)) {
+        return Err(Diagnostic::new(format!("the header has the field `{twice}` twice"))
+            .at(Place::line(&file, dialect.header_line))
+            .into());
+    }
+    if dialect.has_title {
+        harvest.faults.note(format!("the header is on line {}", dialect.header_line));
+    }
+    input.skip(dialect.body);
+    let table = Table { file: &file, delimiter: dialect.delimiter, dialect };
+    let delimiter = table.delimiter;
+    harvest.read_chunks(
+        &file,
+        layout,
+        job,
+        input.chunks(move |bytes| scan_quotes(bytes, delimiter).0),
+        |sink, (), text, line| {
+            let columns: Vec<Option<usize>> =
+                table.dialect.header.iter().map(|field| sink.column(field, layout, job)).collect();
+            let is_plain = memchr(b'"', text.as_bytes()).is_none() && !table.dialect.points_are_suspect();
+            if is_plain { table.plain(text, line, &columns, sink) } else { table.quoted(text, line, &columns, sink) }
+        },
+    )?;
+    // A column whose cells are all empty is still a field that the log has.
+    harvest.sheets.last_mut().into_iter().for_each(|sheet| {
+        sheet
+            .skipped_fields
+            .extend(table.dialect.header.iter().filter(|field| !sheet.rows.fields.contains(*field)).cloned())
+    });
+    Ok(())
 }
 
 /// The end of the last whole record, and where a quote opens that is not closed. A quote opens only at the start of a cell.
@@ -94,7 +105,7 @@ impl Table<'_> {
                 }
                 (Some(column), _) => {
                     let end = cell_end(at)?;
-                    let value = cell::value(&text[at..end], &mut sink.terms);
+                    let value = sink.text(text, at, end, |text, terms| self.dialect.value(text, terms))?;
                     sink.set(*column, value);
                     at = end;
                 }
@@ -124,25 +135,28 @@ impl Table<'_> {
             if blank_from(0) {
                 continue;
             }
-            if record.len() < columns.len() || !blank_from(columns.len()) {
+            if record.len() < self.dialect.least_cells || !blank_from(columns.len()) {
                 let message = format!("this row has {} cells, and the header has {}", record.len(), columns.len());
-                sink.broken(
+                sink.broken(|| {
                     Diagnostic::new(message)
                         .at(place(start, text.len()))
-                        .hint("was the file cut off, or does a cell lack its quotes?"),
-                );
+                        .hint("was the file cut off, or does a cell lack its quotes?")
+                });
                 continue;
             }
-            for (column, text) in columns.iter().zip(&record).filter_map(|(column, text)| Some(((*column)?, text))) {
-                let value = cell::value(text, &mut sink.terms);
-                sink.set(column, value);
+            let mut cells = columns.iter().zip(&record).filter_map(|(column, text)| Some(((*column)?, text)));
+            match cells.find(|(column, text)| self.dialect.value(text, &mut sink.terms).map(|value| sink.set(*column, value)).is_none()) {
+                None => sink.batch.end_row(line),
+                Some((_, text)) => sink.broken(|| {
+                    let fault = Diagnostic::new(format!("the point in `{text}` could be a decimal mark or set off thousands, as other numbers here have a decimal comma"));
+                    fault.at(place(start, start)).hint("say which mark is the decimal one: `read (decimal: \",\")`")
+                }),
             }
-            sink.batch.end_row(line);
         }
         if let Some(open) = open {
-            sink.broken(
-                Diagnostic::new("this quote is never closed").at(place(open, open + 1)).hint("was the file cut off?"),
-            );
+            sink.broken(|| {
+                Diagnostic::new("this quote is never closed").at(place(open, open + 1)).hint("was the file cut off?")
+            });
         }
     }
 }

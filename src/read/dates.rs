@@ -1,24 +1,134 @@
-//! Dates, as seconds since 1970.
+//! Dates, as seconds since 1970. One without a zone is taken as UTC, so that verdicts do not depend on the machine.
 
+use crate::spec::Dates;
 use crate::term::Number;
 use jiff::civil::DateTime;
-use jiff::fmt::temporal::Pieces;
+use jiff::fmt::{strtime, temporal::Pieces};
 
-/// An ISO date, with or without a day, a time and a zone. Without a zone it is taken as UTC.
-pub(super) fn seconds(text: &str) -> Result<Number, String> {
-    let text = text.trim();
-    let completed = if text.len() == 7 && text.as_bytes()[4] == b'-' { &format!("{text}-01") } else { text };
-    let pieces =
-        Pieces::parse(completed).map_err(|_| "a time is a number, or an ISO date such as 2024-03-01T12:00:00")?;
-    let offset = pieces.to_numeric_offset().map_or(0, |offset| offset.seconds());
-    Ok(since_epoch(pieces.date().to_datetime(pieces.time().unwrap_or_default()), offset))
+/// Dates that cannot be misread, once their marks have become `/`.
+const PLAIN_DAYS: &[&str] = &["%Y/%m/%d", "%d/%b/%Y", "%b/%d/%Y", "%d/%B/%Y", "%B/%d/%Y"];
+const DAY_FIRST: &str = "%d/%m/%Y";
+const MONTH_FIRST: &str = "%m/%d/%Y";
+const TIMES: &[&str] = &[
+    "%H:%M:%S%.f",
+    "%H:%M",
+    "%I:%M:%S%.f %p",
+    "%I:%M %p",
+    "%H:%M:%S%.f%z",
+    "%H:%M:%S%.f %z",
+    "%H:%M:%S%.f%:z",
+    "%H:%M:%S%.f %:z",
+];
+
+type Moment = (DateTime, i32);
+
+/// Reads the dates of one field.
+pub(super) struct Calendar<'a> {
+    dates: Option<&'a Dates>,
+    /// How `01/02/2024` is read, once another date of the field has shown it.
+    order: Option<&'static str>,
 }
 
-fn since_epoch(moment: DateTime, offset_seconds: i32) -> Number {
-    let elapsed = moment.duration_since(DateTime::constant(1970, 1, 1, 0, 0, 0, 0));
-    let whole = elapsed.as_secs() - i64::from(offset_seconds);
-    if elapsed.subsec_nanos() == 0 {
-        return whole.into();
+impl<'a> Calendar<'a> {
+    pub fn new<'t>(dates: Option<&'a Dates>, texts: impl Iterator<Item = &'t str>) -> Calendar<'a> {
+        let only_reading =
+            |text: &str| match [DAY_FIRST, MONTH_FIRST].map(|order| written(text, &[order]).map(|_| order)) {
+                [Some(order), None] | [None, Some(order)] => Some(order),
+                _ => None,
+            };
+        let unclear = texts.take_while(|text| !matches!(dates, Some(Dates::Format(_))) && iso(text).is_none());
+        Calendar { dates, order: unclear.filter_map(only_reading).next() }
     }
-    Number::decimal(i128::from(whole) * 1_000_000_000 + i128::from(elapsed.subsec_nanos()), 9)
+
+    /// The stamp of a time field that holds a number, and whether that stands for a date.
+    pub fn of_number(&self, number: Number) -> Result<(Number, bool), String> {
+        match self.dates {
+            Some(Dates::Epoch { places }) => Ok((number.times(Number::decimal(1, *places)).unwrap_or(number), true)),
+            Some(Dates::Format(_)) => self.of_text(&number.to_string()),
+            _ => Ok((number, false)),
+        }
+    }
+
+    /// Fails with a hint.
+    pub fn of_text(&self, text: &str) -> Result<(Number, bool), String> {
+        let text = text.trim();
+        let (moment, offset) = match self.dates {
+            Some(Dates::Format(format)) => {
+                formatted(text, format).map_err(|cause| format!("it does not fit \"{format}\": {cause}"))?
+            }
+            _ => iso(text)
+                .or_else(|| written(text, PLAIN_DAYS))
+                .or_else(|| written(text, self.order.as_slice()))
+                .ok_or_else(|| self.hint(text))?,
+        };
+        if self.dates == Some(&Dates::Months) {
+            return Ok(((i64::from(moment.year()) * 12 + i64::from(moment.month()) - 1).into(), true));
+        }
+        let elapsed = moment.duration_since(DateTime::constant(1970, 1, 1, 0, 0, 0, 0));
+        let whole = elapsed.as_secs() - i64::from(offset);
+        Ok((
+            if elapsed.subsec_nanos() == 0 {
+                whole.into()
+            } else {
+                Number::decimal(i128::from(whole) * 1_000_000_000 + i128::from(elapsed.subsec_nanos()), 9)
+            },
+            true,
+        ))
+    }
+
+    fn hint(&self, text: &str) -> String {
+        match written(text, &[DAY_FIRST, MONTH_FIRST]) {
+            Some(_) if self.order.is_none() => "the day or the month could come first; say which, as --dates %d/%m/%Y or `read (dates: \"%m/%d/%Y %H:%M\")`",
+            Some(_) => "an earlier date of this field has its day and month the other way round",
+            None => "a time is a number or a date such as 2024-03-01T12:00:00; give another form with --dates, or another field with --time",
+        }
+        .into()
+    }
+}
+
+fn iso(text: &str) -> Option<Moment> {
+    let bytes = text.as_bytes();
+    let completed = if bytes.len() == 7 && bytes[4] == b'-' {
+        &format!("{text}-01")
+    } else {
+        text.strip_suffix(" UTC").unwrap_or(text)
+    };
+    let pieces = Pieces::parse(completed).ok()?;
+    Some((
+        pieces.date().to_datetime(pieces.time().unwrap_or_default()),
+        pieces.to_numeric_offset().map_or(0, |offset| offset.seconds()),
+    ))
+}
+
+/// What the format leaves out is the start of its range: a time alone lies on the first day of 1970.
+fn formatted(text: &str, format: &str) -> Result<Moment, jiff::Error> {
+    let parsed = strtime::parse(format, text)?;
+    let date = parsed.to_date().or_else(|cause| match parsed.day() {
+        Some(_) if parsed.year().is_some() => Err(cause),
+        day => jiff::civil::Date::new(parsed.year().unwrap_or(1970), parsed.month().unwrap_or(1), day.unwrap_or(1)),
+    })?;
+    Ok((date.to_datetime(parsed.to_time()?), parsed.offset().map_or(0, |offset| offset.seconds())))
+}
+
+/// A day in one of some forms, with a year of four digits, and perhaps a time after it.
+fn written(text: &str, days: &[&str]) -> Option<Moment> {
+    let time_starts =
+        text.find(':').map_or(text.len(), |colon| text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len());
+    let (day, time) = text.split_at(time_starts);
+    let parts: Vec<&str> =
+        day.trim_end_matches('T').split(['/', '.', '-', ' ', ',']).filter(|part| !part.is_empty()).collect();
+    let date = match parts.as_slice() {
+        [] if days == PLAIN_DAYS && !time.is_empty() => jiff::civil::date(1970, 1, 1),
+        [first, _, last] if first.len() == 4 || last.len() == 4 => {
+            let fits = |form: &&&str| {
+                form.starts_with("%Y") == (first.len() == 4 && first.bytes().all(|byte| byte.is_ascii_digit()))
+            };
+            days.iter().filter(fits).find_map(|form| jiff::civil::Date::strptime(form, parts.join("/")).ok())?
+        }
+        _ => return None,
+    };
+    let time = time.trim_end_matches('Z').trim_end_matches(" UTC").replace(',', ".");
+    let (clock, offset) =
+        if time.is_empty() { Default::default() } else { TIMES.iter().find_map(|form| formatted(&time, form).ok())? };
+    Some((date.to_datetime(clock.time()), offset))
 }

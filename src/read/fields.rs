@@ -17,22 +17,35 @@ const TIME_FIELDS: &[&str] = &[
     "time:timestamp",
     "time_step",
     "timestep",
+    "time_stamp",
+    "time step",
+    "time stamp",
     "ts",
     "datetime",
     "date",
 ];
 const TYPE_FIELDS: &[&str] =
-    &["type", "event", "event_type", "action", "eventtype", "event_name", "activity", "concept:name"];
+    &["type", "event", "event_type", "action", "eventtype", "event type", "event_name", "activity", "concept:name"];
+/// NetLogo's BehaviorSpace interleaves its runs in one table, and an XES log holds many cases.
+pub(super) const RUN_NUMBER: &str = "[run number]";
+pub(super) const CASE_FIELDS: [&str; 2] = ["case:concept:name", "case:position"];
+
+pub(super) fn is_obvious_time(field: &str) -> bool {
+    TIME_FIELDS.iter().any(|name| name.eq_ignore_ascii_case(field))
+}
 
 /// Whether the field may be needed to put the records in order or to name them.
 pub(super) fn has_role(field: &str, layout: &Layout) -> bool {
-    let named = layout.fields_with_roles().any(|name| name.eq_ignore_ascii_case(field));
-    let among = |obvious: &[&str]| obvious.iter().any(|name| name.eq_ignore_ascii_case(field));
-    named || layout.time.is_none() && among(TIME_FIELDS) || layout.type_field.is_none() && among(TYPE_FIELDS)
+    let may_be_type = layout.type_field.is_none()
+        && layout.name.is_none()
+        && TYPE_FIELDS.iter().any(|name| name.eq_ignore_ascii_case(field));
+    let may_be_time = layout.time.is_none() && !layout.by_position && !layout.timeless && is_obvious_time(field);
+    let may_split = field == RUN_NUMBER || CASE_FIELDS.contains(&field);
+    may_be_time || may_be_type || may_split || layout.fields_with_roles().any(|name| name.eq_ignore_ascii_case(field))
 }
 
 impl Sheet<'_> {
-    fn find(&self, name: &str) -> Option<usize> {
+    pub fn find(&self, name: &str) -> Option<usize> {
         let fields = &self.rows.fields;
         fields.get_index_of(name).or_else(|| fields.iter().position(|field| field.eq_ignore_ascii_case(name)))
     }
@@ -58,6 +71,7 @@ impl Sheet<'_> {
     pub fn time_column(&self) -> Result<Option<usize>> {
         let fits = |column: &usize| !matches!(self.first_value(*column), Value::TRUE | Value::FALSE);
         match &self.layout.time {
+            _ if self.layout.timeless || self.layout.by_position => Ok(None),
             Some(name) => self.required(name, "time").map(Some),
             None => Ok(TIME_FIELDS.iter().filter_map(|name| self.find(name)).find(fits)),
         }
@@ -67,8 +81,15 @@ impl Sheet<'_> {
     pub fn type_column(&self, terms: &Terms) -> Result<Option<usize>> {
         let fits = |column: &usize| terms.as_text(self.first_value(*column)).is_some();
         match &self.layout.type_field {
+            _ if self.layout.name.is_some() => Ok(None),
             Some(name) => self.required(name, "type").map(Some),
             None => Ok(TYPE_FIELDS.iter().filter_map(|name| self.find(name)).find(fits)),
         }
+    }
+
+    /// The field to split by, if the user or the log's format names one.
+    pub fn split_field(&self) -> Option<String> {
+        let obvious = [RUN_NUMBER].into_iter().chain(CASE_FIELDS).find(|name| self.rows.fields.contains(*name));
+        self.layout.split.clone().or(obvious.map(Into::into))
     }
 }

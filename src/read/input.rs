@@ -1,17 +1,22 @@
 //! A stream of bytes, and its cutting into chunks that can be parsed apart.
 
+use super::compressed;
+use super::faults::Faults;
 use crate::error::{Diagnostic, Error, Place, Result};
+use crate::text::{self, Stream};
 use std::borrow::Cow;
 use std::io::Read;
 
 /// Small enough that a chunk and its columns stay in a core's own cache.
 const CHUNK_BYTES: usize = 96 << 10;
 /// The longest line or CSV record.
-pub(super) const MAX_RECORD_BYTES: usize = 256 << 20;
+const MAX_RECORD_BYTES: usize = 128 << 20;
+/// The largest file of a format that is read whole.
+const MAX_DOCUMENT_BYTES: usize = 2047 << 20;
 
 pub(super) struct Input<'a> {
     pub name: String,
-    reader: Box<dyn Read + Send + 'a>,
+    reader: Stream<'a>,
     /// Read, and not yet handed out.
     buffer: Vec<u8>,
     ended: bool,
@@ -26,11 +31,17 @@ pub(super) struct Chunk {
 }
 
 impl Chunk {
-    pub fn text(&self, file: &str) -> Result<Cow<'_, str>, Diagnostic> {
-        std::str::from_utf8(&self.bytes).map(Cow::Borrowed).map_err(|cause| {
-            let line = self.first_line + count_lines(&self.bytes[..cause.valid_up_to()]);
-            Diagnostic::new("this line is not UTF-8").at(Place::line(file, line))
-        })
+    pub fn text(&self, faults: &mut Faults) -> Cow<'_, str> {
+        let text = text::lenient(&self.bytes);
+        if let Cow::Owned(_) = text {
+            faults.note("bytes that are not UTF-8 were read as Latin-1".into());
+        }
+        text
+    }
+
+    #[cfg(feature = "parquet")]
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
     }
 }
 
@@ -44,13 +55,12 @@ pub(super) fn after_last_line(bytes: &[u8]) -> Option<usize> {
 }
 
 impl<'a> Input<'a> {
-    pub fn new(name: &str, reader: impl Read + Send + 'a) -> Result<Input<'a>> {
-        let mut input =
-            Input { name: name.into(), reader: Box::new(reader), buffer: Vec::new(), ended: false, line: 1 };
-        if input.head()?.starts_with(b"\xef\xbb\xbf") {
-            input.skip(3);
-        }
-        Ok(input)
+    pub fn new(name: &str, stream: Stream<'a>, encoding: Option<&str>) -> Result<Input<'a>> {
+        let opened = compressed::opened(stream).and_then(|(head, stream)| {
+            if head.starts_with(b"PAR1") { Ok(stream) } else { text::decoded(&head, stream, encoding) }
+        });
+        let reader = opened.map_err(|cause| Error::io(name, &cause))?;
+        Ok(Input { name: name.into(), reader, buffer: Vec::new(), ended: false, line: 1 })
     }
 
     fn fill(&mut self, bytes: usize) -> Result<()> {
@@ -63,9 +73,13 @@ impl<'a> Input<'a> {
         Ok(())
     }
 
-    /// The first chunk's worth of bytes, and at least the first line, without using them up.
+    /// The first bytes, without using them up.
     pub fn head(&mut self) -> Result<&[u8]> {
-        self.fill_until(after_last_line)?;
+        // A document may be one long line, so a head without a line's end has to do.
+        self.fill(CHUNK_BYTES)?;
+        if after_last_line(&self.buffer).is_none() {
+            self.fill(CHUNK_BYTES * 32)?;
+        }
         Ok(&self.buffer)
     }
 
@@ -113,7 +127,11 @@ impl<'a> Input<'a> {
     }
 
     pub fn whole(mut self) -> Result<Chunk> {
-        self.fill(usize::MAX)?;
+        self.fill(MAX_DOCUMENT_BYTES)?;
+        if !self.ended {
+            let fault = Diagnostic::new("a file of this format may have at most 2 GB").in_file(&self.name);
+            return Err(fault.hint("CSV, JSON Lines and `.trace` files have no such limit").into());
+        }
         Ok(self.take(self.buffer.len()))
     }
 }

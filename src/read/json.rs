@@ -1,11 +1,11 @@
 //! JSON text to nodes. serde_json checks the syntax and hands over each value's own text, so numbers stay exact.
 
-use super::node::{Content, Members, Node};
-use crate::error::{Diagnostic, Place};
-use crate::term::MAX_DEPTH;
+use super::node::{Content, MAX_DOCUMENT_DEPTH, Malformed, Members, Node};
+use regex::{Captures, Regex};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 /// A text that is borrowed unless it has escapes.
 #[derive(serde::Deserialize)]
@@ -35,50 +35,55 @@ impl<'t> Visitor<'t> for RawMembers<'t> {
     }
 }
 
-/// A fault at a byte of the text.
-pub(super) struct Malformed {
-    pub offset: usize,
-    pub message: String,
-    pub cut_off: bool,
-}
-
-impl Malformed {
-    /// `part` is the text that was being parsed, and lies `offset` bytes into the whole.
-    fn new(cause: &serde_json::Error, part: &str, offset: usize) -> Malformed {
-        let line_start: usize = part.split_inclusive('\n').take(cause.line().saturating_sub(1)).map(str::len).sum();
-        let at = if cause.is_eof() { part.trim_end().len() } else { line_start + cause.column() };
-        let message = cause.to_string().split(" at line ").next().unwrap_or_default().to_owned();
-        Malformed {
-            offset: offset + at.saturating_sub(1),
-            message: format!("this is not JSON: {message}"),
-            cut_off: cause.is_eof(),
-        }
-    }
-
-    pub fn located(self, file: &str, text: &str, first_line: u64) -> Diagnostic {
-        let place = Place::within(file, text, self.offset, self.offset + 1);
-        let fault = Diagnostic::new(self.message).at(Place { line: place.line + first_line - 1, ..place });
-        if self.cut_off { fault.hint("was the file cut off?") } else { fault }
+/// `part` is the text that was being parsed, and lies `offset` bytes into the whole.
+fn malformed(cause: &serde_json::Error, part: &str, offset: usize) -> Malformed {
+    let line_start: usize = part.split_inclusive('\n').take(cause.line().saturating_sub(1)).map(str::len).sum();
+    let at = if cause.is_eof() { part.trim_end().len() } else { line_start + cause.column() };
+    let message = cause.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+    Malformed {
+        offset: offset + at.saturating_sub(1),
+        message: format!("this is not JSON: {message}"),
+        cut_off: cause.is_eof(),
     }
 }
 
-/// The values that stand one after another in `text`.
-pub(super) fn parse(text: &str) -> Result<Vec<Node<'_>>, Malformed> {
-    let values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
-    values.map(|value| node(value.map_err(|cause| Malformed::new(&cause, text, 0))?.get(), text, 0)).collect()
+/// The values that stand one after another in `text`, and the fault that ends them, if one does.
+pub(super) fn parse(text: &str) -> (Vec<Node<'_>>, Option<Malformed>) {
+    let mut nodes = Vec::new();
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+    let fault = values
+        .try_for_each(|value| {
+            node(value.map_err(|cause| malformed(&cause, text, 0))?.get(), text, 0).map(|node| nodes.push(node))
+        })
+        .err();
+    (nodes, fault)
+}
+
+/// The value with which `text` starts, and its length.
+pub(super) fn first(text: &str) -> Option<(Node<'_>, usize)> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+    Some((node(values.next()?.ok()?.get(), text, 1).ok()?, values.byte_offset()))
+}
+
+/// Python writes `NaN` and `Infinity`, which are not JSON. Here they become a null and the greatest number.
+pub(super) fn without_nan(text: &str) -> Cow<'_, str> {
+    static BARE: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"|NaN|Infinity"#).ok());
+    let replace = |found: &Captures<'_>| match &found[0] {
+        "NaN" => "null".into(),
+        "Infinity" => format!("{:e}", f64::MAX),
+        quoted => quoted.to_owned(),
+    };
+    match (text.contains("NaN") || text.contains("Infinity")).then(|| BARE.as_ref()).flatten() {
+        Some(bare) => bare.replace_all(text, replace),
+        None => text.into(),
+    }
 }
 
 fn node<'t>(part: &'t str, whole: &str, depth: usize) -> Result<Node<'t>, Malformed> {
     let offset = part.as_ptr().addr() - whole.as_ptr().addr();
-    let malformed = |cause: serde_json::Error| Malformed::new(&cause, part, offset);
+    let malformed = |cause: serde_json::Error| malformed(&cause, part, offset);
     let content = match part.as_bytes().first() {
-        Some(b'[' | b'{') if depth == MAX_DEPTH => {
-            return Err(Malformed {
-                offset,
-                message: format!("this is nested more than {MAX_DEPTH} deep"),
-                cut_off: false,
-            });
-        }
+        Some(b'[' | b'{') if depth == MAX_DOCUMENT_DEPTH => return Err(Malformed::too_deep(offset)),
         Some(b'[') => {
             let items: Vec<&RawValue> = serde_json::from_str(part).map_err(malformed)?;
             Content::List(items.into_iter().map(|item| node(item.get(), whole, depth + 1)).collect::<Result<_, _>>()?)

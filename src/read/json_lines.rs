@@ -1,35 +1,154 @@
 //! JSON Lines: one record a line.
+//!
+//! Lines of a log are much alike, so a fast path expects each key where the line before had it, and reads plain values
+//! itself. Whatever it does not take, serde_json does, and only serde_json finds a line to be broken.
 
-use super::Job;
+use super::cell::short_number;
 use super::input::{Input, after_last_line};
-use super::json::{self, Malformed};
-use super::node::Content;
-use super::sheet::{Harvest, Sink};
+use super::node::{Malformed, Recorder};
+use super::sheet::Harvest;
+use super::{Job, json};
 use crate::error::Result;
 use crate::spec::Layout;
+use crate::term::Value;
+
+/// How many different keys are remembered for one position in the line.
+const KEYS_PER_POSITION: usize = 4;
+
+/// All that stood between one value and the next: the comma or brace, the key, the colon and any spaces.
+struct Lead {
+    bytes: Box<[u8]>,
+    /// Its first sixteen bytes, and which of them count.
+    head: (u128, u128),
+    key: String,
+    column: Option<usize>,
+}
+
+type Leads = Vec<Vec<Lead>>;
 
 pub(super) fn read<'a>(input: Input<'_>, layout: &'a Layout, job: &Job<'_>, harvest: &mut Harvest<'a>) -> Result<()> {
     let file = input.name.clone();
-    harvest.read_chunks(&file, layout, job, input.chunks(after_last_line), |sink, (), text, first_line| {
-        for (text, line) in text.lines().zip(first_line..) {
-            if let Err(fault) = general_line(text, line, sink, layout, job) {
-                sink.broken(fault.located(&file, text, line));
-            }
+    harvest.read_chunks(&file, layout, job, input.chunks(after_last_line), |sink, leads: &mut Leads, text, mut line| {
+        let (mut recorder, mut at) = (Recorder { sink, layout, job }, 0);
+        while at < text.len() {
+            at = recorder.usual_line(text, at, leads).inspect(|_| recorder.sink.batch.end_row(line)).unwrap_or_else(
+                || {
+                    let end =
+                        memchr::memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |offset| at + offset + 1);
+                    let text = json::without_nan(text[at..end].trim_end());
+                    recorder.sink.batch.abandon_row();
+                    recorder
+                        .any_line(&text, line)
+                        .unwrap_or_else(|fault| recorder.sink.broken(|| fault.located(&file, &text, line)));
+                    end
+                },
+            );
+            line += 1;
         }
     })
 }
 
-fn general_line(text: &str, line: u64, sink: &mut Sink, layout: &Layout, job: &Job<'_>) -> Result<(), Malformed> {
-    for node in json::parse(text)? {
-        if !matches!(node.content, Content::Object(_)) {
-            return Err(Malformed {
-                offset: node.offset,
-                message: "a record is a JSON object, in braces".into(),
-                cut_off: false,
-            });
+impl Lead {
+    #[inline(always)]
+    fn stands_at(&self, bytes: &[u8], at: usize) -> bool {
+        match bytes[at..].first_chunk::<16>() {
+            Some(head) if u128::from_le_bytes(*head) & self.head.1 != self.head.0 => false,
+            Some(_) if self.bytes.len() <= 16 => true,
+            _ => bytes[at..].starts_with(&self.bytes),
         }
-        node.set_fields(&mut String::new(), sink, layout, job);
-        sink.batch.end_row(line);
     }
-    Ok(())
+}
+
+fn skip_spaces(bytes: &[u8], at: usize) -> usize {
+    at + bytes[at..].iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r')).count()
+}
+
+/// The end of a string whose content starts at `at`, if it has no escapes.
+#[inline(always)]
+fn plain_string(bytes: &[u8], at: usize) -> Option<usize> {
+    let end = at + bytes[at..].iter().position(|&byte| byte == b'"' || byte == b'\\' || byte < b' ')?;
+    (bytes[end] == b'"').then_some(end)
+}
+
+impl Recorder<'_> {
+    fn any_line(&mut self, text: &str, line: u64) -> Result<(), Malformed> {
+        let (nodes, fault) = json::parse(text);
+        fault.map_or(Ok(()), Err)?;
+        nodes.iter().try_for_each(|node| match node.is_object() {
+            true => self.fields(node, &mut String::new()).map(|()| self.sink.batch.end_row(line)),
+            false => Err(Malformed::at(node.offset, "a record is a JSON object, in braces")),
+        })
+    }
+
+    /// Where the next line starts, if this one is one object with plain keys.
+    #[inline(always)]
+    fn usual_line(&mut self, text: &str, mut at: usize, leads: &mut Leads) -> Option<usize> {
+        let bytes = text.as_bytes();
+        for position in 0.. {
+            if position > 0 && bytes.get(at) == Some(&b'}') {
+                break;
+            }
+            let lead =
+                match leads.get(position).and_then(|known| known.iter().position(|lead| lead.stands_at(bytes, at))) {
+                    Some(known) => &leads[position][known],
+                    None => self.learn_lead(text, at, position, leads)?,
+                };
+            at = self.value(text, at + lead.bytes.len(), lead)?;
+        }
+        let end = if bytes.get(at + 1) == Some(&b'\n') { at + 1 } else { skip_spaces(bytes, at + 1) };
+        (*bytes.get(end)? == b'\n').then_some(end + 1)
+    }
+
+    #[cold]
+    fn learn_lead<'l>(&mut self, text: &str, start: usize, position: usize, leads: &'l mut Leads) -> Option<&'l Lead> {
+        let bytes = text.as_bytes();
+        let after = |at: usize, mark: u8| {
+            Some(skip_spaces(bytes, at)).filter(|at| bytes.get(*at) == Some(&mark)).map(|at| at + 1)
+        };
+        let key_start = after(after(start, if position == 0 { b'{' } else { b',' })?, b'"')?;
+        let key_end = plain_string(bytes, key_start)?;
+        let (lead, key) = (&bytes[start..skip_spaces(bytes, after(key_end + 1, b':')?)], &text[key_start..key_end]);
+        let head = lead
+            .iter()
+            .take(16)
+            .rev()
+            .fold((0, 0), |(head, mask), &byte| (head << 8 | u128::from(byte), mask << 8 | 0xff));
+        leads.resize_with(leads.len().max(position + 1), Vec::new);
+        leads[position].truncate(KEYS_PER_POSITION - 1);
+        let is_special = key.is_empty() || self.layout.pairs.iter().any(|[list, ..]| list.starts_with(key));
+        let column = (!is_special).then(|| self.sink.column(key, self.layout, self.job))?;
+        leads[position].insert(0, Lead { bytes: lead.into(), head, key: key.into(), column });
+        leads[position].first()
+    }
+
+    /// Where the value ends.
+    #[inline(always)]
+    fn value(&mut self, text: &str, at: usize, lead: &Lead) -> Option<usize> {
+        let bytes = text.as_bytes();
+        let (value, end) = match &bytes[at..] {
+            [b't', b'r', b'u', b'e', ..] => (Value::TRUE, at + 4),
+            [b'f', b'a', b'l', b's', b'e', ..] => (Value::FALSE, at + 5),
+            [b'n', b'u', b'l', b'l', ..] => (Value::MISSING, at + 4),
+            [b'0', b'0'..=b'9', ..] | [b'-', b'0', b'0'..=b'9', ..] => return None,
+            [b'"', ..] => match plain_string(bytes, at + 1) {
+                Some(end) if lead.column.is_some() => {
+                    (self.sink.text(text, at + 1, end, |text, terms| Some(terms.text_or_number(text)))?, end + 1)
+                }
+                Some(end) => return Some(end + 1),
+                None => return self.any_value(text, at, lead),
+            },
+            _ => match short_number(bytes, at) {
+                Some((value, end)) if bytes.get(end).is_some_and(|byte| byte | 0x20 != b'e') => (value, end),
+                _ => return self.any_value(text, at, lead),
+            },
+        };
+        lead.column.is_none_or(|column| self.sink.set(column, value)).then_some(end)
+    }
+
+    #[inline(never)]
+    fn any_value(&mut self, text: &str, at: usize, lead: &Lead) -> Option<usize> {
+        let line_end = at + memchr::memchr(b'\n', &text.as_bytes()[at..])?;
+        let (node, length) = json::first(&text[at..line_end])?;
+        self.fields(&node, &mut lead.key.clone()).ok().map(|()| at + length)
+    }
 }

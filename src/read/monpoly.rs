@@ -1,7 +1,7 @@
 //! MonPoly's logs: `@10 approve(ann,1) (bob,2) tick`.
 
+use super::faults::Faults;
 use super::input::Input;
-use super::sheet::Faults;
 use crate::error::{Diagnostic, Place, Result};
 use crate::term::{Number, Terms, Value};
 use crate::time::Clock;
@@ -43,9 +43,10 @@ struct Parser<'t> {
 
 type Slip = (Range<usize>, String);
 
-pub(super) fn read(input: Input<'_>) -> Result<Trace> {
+pub(super) fn read(input: Input<'_>, skipping: bool) -> Result<Trace> {
     let (file, chunk) = (input.name.clone(), input.whole()?);
-    let (text, mut faults) = (chunk.text(&file)?, Faults::default());
+    let mut faults = Faults::new(skipping);
+    let text = chunk.text(&mut faults);
     let mut parser = Parser {
         lexer: Token::lexer(&text),
         token: None,
@@ -57,15 +58,14 @@ pub(super) fn read(input: Input<'_>) -> Result<Trace> {
     parser.advance();
     while parser.token.is_some() {
         if let Err((span, message)) = parser.point() {
-            let mut found = Faults::default();
-            found.push(Diagnostic::new(message).at(Place::within(&file, &text, span.start, span.end)));
-            faults.absorb(found)?;
+            faults.push(|| Diagnostic::new(message).at(Place::within(&file, &text, span.start, span.end)));
+            faults.go_on()?;
             while parser.token.is_some_and(|token| token != Token::At) {
                 parser.advance();
             }
         }
     }
-    faults.check()?;
+    let remarks = faults.finish()?;
     let scale = parser.stamps.iter().filter_map(|stamp| stamp.parts()).map(|(_, scale)| scale).max();
     let scale = scale.ok_or_else(|| Diagnostic::new("this trace has no time point").in_file(&file))?;
     let ticks: Option<Vec<i128>> = parser
@@ -75,7 +75,7 @@ pub(super) fn read(input: Input<'_>) -> Result<Trace> {
         .collect();
     let ticks = ticks.ok_or_else(|| Diagnostic::new("the stamps have too many digits to be exact").in_file(&file))?;
     parser.facts.terms.texts_may_be_numbers = true;
-    parser.facts.at_points(&file, Clock::listed(scale, ticks))
+    Ok(parser.facts.at_points(&file, Clock::listed(scale, ticks))?.with_remarks(remarks))
 }
 
 impl Parser<'_> {
@@ -162,7 +162,6 @@ impl Parser<'_> {
 /// In quotes, a backslash protects the next character and is kept.
 fn value(token: Option<Token>, text: &str, terms: &mut Terms) -> Option<Value> {
     match token? {
-        Token::Word if matches!(text, "true" | "false") => Some(Value::boolean(text == "true")),
         Token::Word => Some(terms.text_or_number(text)),
         Token::Quoted => Some(terms.text_or_number(&text[1..text.len() - 1])),
         _ => None,

@@ -1,17 +1,16 @@
 //! Records as they are read, before they are put in time order.
 
+use super::faults::Faults;
 use super::input::Chunk;
 use super::{Job, fields};
-use crate::error::{Diagnostic, Error, Result};
+use crate::error::{Diagnostic, Result};
 use crate::parallel::in_order;
 use crate::spec::Layout;
 use crate::term::{Terms, Value};
-use crate::trace::{Batch, Rows};
+use crate::trace::{Batch, Ints, Rows};
 use foldhash::HashMap;
 use indexmap::IndexSet;
 
-/// After this many broken lines, the rest of a file is not worth reading.
-const MOST_FAULTS: usize = 10;
 /// The most distinct fields that are read.
 const MAX_FIELDS: usize = 100_000;
 /// The most names of unread fields that are remembered, to offer in place of a misspelt one.
@@ -24,6 +23,8 @@ pub(super) struct Sheet<'a> {
     pub layout: &'a Layout,
     pub rows: Rows,
     pub skipped_fields: IndexSet<String>,
+    /// Where each record starts in its file, if the file has records of several layouts.
+    pub offsets: Option<Ints>,
 }
 
 /// What the readers of one trace's files fill together.
@@ -32,28 +33,6 @@ pub(super) struct Harvest<'a> {
     pub terms: Terms,
     pub sheets: Vec<Sheet<'a>>,
     pub faults: Faults,
-}
-
-/// Broken lines.
-#[derive(Debug, Default)]
-pub(super) struct Faults(Vec<Diagnostic>);
-
-impl Faults {
-    pub fn push(&mut self, fault: Diagnostic) {
-        if self.0.len() < MOST_FAULTS {
-            self.0.push(fault);
-        }
-    }
-
-    /// Fails as soon as there are enough faults.
-    pub fn absorb(&mut self, other: Faults) -> Result<()> {
-        other.0.into_iter().for_each(|fault| self.push(fault));
-        if self.0.len() == MOST_FAULTS { self.check() } else { Ok(()) }
-    }
-
-    pub fn check(&mut self) -> Result<()> {
-        Error::unless_empty(std::mem::take(&mut self.0))
-    }
 }
 
 /// One thread's place to put the records of a chunk.
@@ -65,9 +44,40 @@ pub(super) struct Sink {
     /// `None` for a field that is not read.
     columns: HashMap<String, Option<usize>>,
     skipped_fields: Vec<String>,
+    /// The values of short texts, by their bytes. Most texts of a log are a few names, over and over.
+    recent: Vec<(u128, Value)>,
 }
 
+/// A power of two.
+const RECENT_TEXTS: usize = 256;
+
 impl Sink {
+    /// The value that `read` makes of `text[start..end]`. One sink must always be given the same `read`.
+    #[inline(always)]
+    pub fn text(
+        &mut self,
+        text: &str,
+        start: usize,
+        end: usize,
+        read: impl FnOnce(&str, &mut Terms) -> Option<Value>,
+    ) -> Option<Value> {
+        let (length, Some(window)) =
+            (end - start, text.as_bytes()[start..].first_chunk::<16>().filter(|_| end - start < 16))
+        else {
+            return read(&text[start..end], &mut self.terms);
+        };
+        let key = u128::from_le_bytes(*window) & !(u128::MAX << (length * 8)) | (length as u128 + 1) << 120;
+        let slot =
+            ((key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize % RECENT_TEXTS;
+        if let Some(&(_, value)) = self.recent.get(slot).filter(|(known, _)| *known == key) {
+            return Some(value);
+        }
+        let value = read(&text[start..end], &mut self.terms)?;
+        self.recent.resize(RECENT_TEXTS, (0, Value::MISSING));
+        self.recent[slot] = (key, value);
+        Some(value)
+    }
+
     /// The column of a field, unless nothing asks for the field.
     pub fn column(&mut self, field: &str, layout: &Layout, job: &Job<'_>) -> Option<usize> {
         if let Some(&column) = self.columns.get(field) {
@@ -82,17 +92,19 @@ impl Sink {
         column
     }
 
+    /// False if the current record has the field already.
     #[inline]
-    pub fn set(&mut self, column: usize, value: Value) {
-        self.batch.set(column, value);
+    pub fn set(&mut self, column: usize, value: Value) -> bool {
+        self.batch.set(column, value).is_none()
     }
 
-    pub fn broken(&mut self, fault: Diagnostic) {
+    pub fn broken(&mut self, fault: impl FnOnce() -> Diagnostic) {
         self.batch.abandon_row();
         self.faults.push(fault);
     }
 
     pub fn take(&mut self) -> Piece {
+        self.recent.clear();
         let (terms, faults) = (std::mem::take(&mut self.terms), std::mem::take(&mut self.faults));
         Piece { terms, rows: self.batch.take(), faults, skipped_fields: std::mem::take(&mut self.skipped_fields) }
     }
@@ -108,7 +120,13 @@ pub(super) struct Piece {
 
 impl<'a> Harvest<'a> {
     pub fn open_sheet(&mut self, file: &str, layout: &'a Layout) {
-        self.sheets.push(Sheet { file: file.into(), layout, rows: Rows::default(), skipped_fields: IndexSet::new() });
+        self.sheets.push(Sheet {
+            file: file.into(),
+            layout,
+            rows: Rows::default(),
+            skipped_fields: IndexSet::new(),
+            offsets: None,
+        });
     }
 
     /// Adds to the last sheet.
@@ -127,6 +145,13 @@ impl<'a> Harvest<'a> {
         self.faults.absorb(piece.faults)
     }
 
+    /// Adds a whole sheet.
+    pub fn add_sheet(&mut self, file: &str, layout: &'a Layout, mut sink: Sink, offsets: Ints) -> Result<()> {
+        self.open_sheet(file, layout);
+        self.sheets.last_mut().into_iter().for_each(|sheet| sheet.offsets = Some(offsets.clone()));
+        self.absorb(sink.take())
+    }
+
     /// Reads a new sheet from chunks, on several threads. `parse` gets a chunk's text and its first line.
     pub fn read_chunks<S: Default>(
         &mut self,
@@ -139,7 +164,8 @@ impl<'a> Harvest<'a> {
         self.open_sheet(file, layout);
         let work = |(sink, state): &mut (Sink, S), chunk: Result<Chunk>| {
             let chunk = chunk?;
-            parse(sink, state, &chunk.text(file)?, chunk.first_line);
+            let text = chunk.text(&mut sink.faults);
+            parse(sink, state, &text, chunk.first_line);
             Ok(sink.take())
         };
         in_order(job.threads, chunks, work, |piece: Result<Piece>| self.absorb(piece?))

@@ -1,49 +1,60 @@
 //! From the time fields of records to a clock and each record's point on it.
 
-use super::dates;
+use super::dates::Calendar;
+use super::faults::Faults;
 use super::sheet::Sheet;
 use crate::error::{Diagnostic, Place, Result};
 use crate::term::{Number, Terms, Value, View};
 use crate::time::Clock;
 use crate::trace::{Ints, IntsBuilder};
 
-/// The stamps of a sheet's records, as numbers of `terms`, and whether they were dates.
-pub(super) fn of_sheet(sheet: &Sheet<'_>, column: usize, terms: &mut Terms) -> Result<(Ints, bool)> {
-    let (field, values) = (&sheet.rows.fields[column], &sheet.rows.columns[column]);
-    if values.values.len() == sheet.rows.len() && are_whole(&values.values) {
+/// The stamps of a sheet's records, as numbers of `terms`, and whether they were dates. A record without a good time
+/// is a fault, and its stamp is missing.
+pub(super) fn of_sheet(
+    sheet: &Sheet<'_>,
+    column: usize,
+    terms: &mut Terms,
+    faults: &mut Faults,
+) -> Result<(Ints, bool)> {
+    let (field, values, dates) = (&sheet.rows.fields[column], &sheet.rows.columns[column], sheet.layout.dates.as_ref());
+    if values.values.len() == sheet.rows.len() && are_whole(&values.values) && dates.is_none() {
         return Ok((values.values.clone(), false));
     }
+    let calendar = Calendar::new(dates, values.values.iter().filter_map(|bits| terms.as_text(Value(bits))));
     let (mut stamps, mut dated, mut last) = (IntsBuilder::default(), None, (Value::STRANGER, Value::MISSING));
     for row in 0..sheet.rows.len() {
         let value = values.get(row);
-        if value != last.0 {
-            let fault = |message: String| {
-                Diagnostic::new(message).at(Place::line(&sheet.file, sheet.rows.lines.get(row) as u64))
-            };
-            let not_a_time = |hint: String| {
-                fault(format!("the field `{field}` holds {}, which is not a time", terms.term(value))).hint(hint)
-            };
-            let (seconds, is_date) = match terms.view(value) {
-                View::Number(number) => (number, false),
-                View::Text(text) => (dates::seconds(text).map_err(not_a_time)?, true),
-                View::Missing => {
-                    return Err(fault(format!("this record lacks the time field `{field}`"))
-                        .hint("name another with --time")
-                        .into());
-                }
-                _ => return Err(not_a_time("name another field with --time".into()).into()),
-            };
-            if *dated.get_or_insert(is_date) != is_date {
-                return Err(fault(format!("the time field `{field}` holds both numbers and dates")).into());
+        let read = match terms.view(value) {
+            _ if value == last.0 => Ok(None),
+            View::Number(number) => calendar.of_number(number).map(Some),
+            View::Text(text) => calendar.of_text(text).map(Some),
+            _ => Err("name another field with --time".into()),
+        };
+        match read {
+            Ok(None) => stamps.push(last.1.0),
+            Ok(Some((stamp, is_date))) if *dated.get_or_insert(is_date) == is_date => {
+                last = (value, terms.number(stamp));
+                stamps.push(last.1.0);
             }
-            last = (value, terms.number(seconds));
+            read => {
+                let holds = |value| {
+                    format!("the time field `{field}` holds {}, which cannot be read as a time", terms.term(value))
+                };
+                let message =
+                    || value.present().map_or_else(|| format!("this record lacks the time field `{field}`"), holds);
+                let hint = read.err().unwrap_or_else(|| "the field holds both numbers and dates".into());
+                faults.push(|| {
+                    Diagnostic::new(message()).at(Place::line(&sheet.file, sheet.rows.lines.get(row) as u64)).hint(hint)
+                });
+                faults.go_on()?;
+                stamps.push(Value::MISSING.0);
+            }
         }
-        stamps.push(last.1.0);
     }
     Ok((stamps.finish(), dated == Some(true)))
 }
 
-fn are_whole(values: &Ints) -> bool {
+pub(super) fn are_whole(values: &Ints) -> bool {
     match *values {
         Ints::Line { first, stride, .. } => Value(first | stride).as_small().is_some(),
         _ => {

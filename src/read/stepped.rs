@@ -1,8 +1,8 @@
 //! `.trace` files: one fact a line, on a stepped clock.
 
 use super::cell;
+use super::faults::Faults;
 use super::input::{Chunk, Input, after_last_line};
-use super::sheet::Faults;
 use crate::error::{Diagnostic, Place, Result};
 use crate::parallel::in_order;
 use crate::term::{MAX_DEPTH, Number, Terms, Value, unescape};
@@ -18,25 +18,26 @@ struct Piece {
     faults: Faults,
 }
 
-pub(super) fn read(input: Input<'_>, threads: usize) -> Result<Trace> {
+pub(super) fn read(input: Input<'_>, threads: usize, skipping: bool) -> Result<Trace> {
     let (file, mut all) = (input.name.clone(), None::<Piece>);
     let work = |args: &mut Vec<Value>, chunk: Result<Chunk>| {
         let (chunk, mut piece) = (chunk?, Piece::default());
-        for (text, line) in chunk.text(&file)?.lines().zip(chunk.first_line..) {
+        for (text, line) in chunk.text(&mut piece.faults).lines().zip(chunk.first_line..) {
             let mut cursor = Cursor { text, at: 0 };
             if let Err(Slip(start, message)) = cursor.line(line, args, &mut piece) {
-                piece.faults.push(
+                piece.faults.push(|| {
                     Diagnostic::new(message)
-                        .at(Place { line, ..Place::within(&file, text, start, cursor.at.max(start + 1)) }),
-                );
+                        .at(Place { line, ..Place::within(&file, text, start, cursor.at.max(start + 1)) })
+                });
             }
         }
         Ok(piece)
     };
     in_order(threads, input.chunks(after_last_line), work, |piece: Result<Piece>| match (&mut all, piece?) {
         (None, first) => {
-            all = Some(first);
-            Ok(())
+            let all = all.insert(first);
+            all.faults.skipping = skipping;
+            all.faults.go_on()
         }
         (Some(all), piece) => {
             all.facts.absorb(piece.facts);
@@ -44,12 +45,12 @@ pub(super) fn read(input: Input<'_>, threads: usize) -> Result<Trace> {
             all.faults.absorb(piece.faults)
         }
     })?;
-    let Piece { facts, clocks, mut faults } = all.unwrap_or_default();
-    clocks.iter().skip(1).for_each(|clock| {
-        faults.push(Diagnostic::new("a trace has one `clock` line").at(Place::line(&file, clock.line)))
-    });
-    faults.check()?;
-    facts.stepped(&file, clocks.first().copied().unwrap_or_default())?.consistent()
+    let Piece { facts, clocks, faults } = all.unwrap_or_default();
+    let remarks = faults.finish()?;
+    if let Some(second) = clocks.get(1) {
+        return Err(Diagnostic::new("a trace has one `clock` line").at(Place::line(&file, second.line)).into());
+    }
+    Ok(facts.stepped(&file, clocks.first().copied().unwrap_or_default())?.consistent()?.with_remarks(remarks))
 }
 
 /// Where a fault starts, and what it is.

@@ -30,7 +30,8 @@ pub(super) fn reading(trace: &TraceSummary) -> String {
     );
     let time = trace.time_field.as_ref().map_or("time from position".into(), |field| format!("time from `{field}`"));
     let name = trace.type_field.as_ref().map_or("no type field".into(), |field| format!("type from `{field}`"));
-    if trace.log { format!("{size}; {time}, {name}") } else { size }
+    let size = if trace.log { format!("{size}; {time}, {name}") } else { size };
+    [size].iter().chain(&trace.notes).cloned().collect::<Vec<_>>().join("; ")
 }
 
 /// What a diagnosis comes to, a sentence each.

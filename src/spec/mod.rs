@@ -11,7 +11,7 @@ mod terms;
 mod tree;
 
 pub(crate) use formula::*;
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Dates, Layout, LogFormat};
 pub(crate) use lower::Delay;
 pub(crate) use model::*;
 pub(crate) use property::{Mention, Part, Property, Uses};
@@ -41,6 +41,7 @@ pub struct Spec {
     pub(crate) warnings: Vec<Fault>,
     pub(crate) slots: u32,
     pub(crate) model: Model,
+    pub(crate) layouts: Vec<Layout>,
     pub(crate) templates: Vec<Template>,
     pub(crate) statements: Arc<Vec<Statement>>,
 }
@@ -137,6 +138,7 @@ impl Spec {
             .collect();
         let (rated, warnings) = (lowerer.rated.clone(), lowerer.warnings.clone());
         let (model, templates) = (lowerer.model(&statements, &mut found), lowerer.templates(&statements, &mut found));
+        let layouts = lowerer.layouts(&statements, &mut found);
         found.extend(names.items.values().filter_map(|&(name, meaning)| lowerer.check_unused(name, meaning).err()));
         found.extend(names.sorts.values().filter_map(|(name, sort)| lowerer.check_sort(name, sort).err()));
         let relations = statements.iter().filter_map(|statement| match statement {
@@ -156,6 +158,7 @@ impl Spec {
             declared,
             warnings,
             slots,
+            layouts,
             model,
             templates,
             statements: Arc::new(statements),

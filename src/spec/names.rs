@@ -19,6 +19,8 @@ pub(crate) struct Names<'a> {
     pub sorts: IndexMap<&'a str, (&'a Name, &'a Sort)>,
     /// Names that are listed in a sort, or declared to be absent: no slip, whatever the traces have.
     pub declared: HashSet<String>,
+    /// The names of records that hold throughout, so that any point is as good as the first.
+    pub timeless: HashSet<String>,
 }
 
 /// Sorts that need no declaration.
@@ -50,6 +52,14 @@ impl<'a> Names<'a> {
                 }
                 Statement::Given { facts, .. } => {
                     names.declare_inline_sorts(facts);
+                    continue;
+                }
+                Statement::Read(Some(name), options) => {
+                    let is_timeless = options.iter().any(|option| {
+                        option.field.as_ref().is_some_and(|field| field.text == "timeless")
+                            && option.value.word() == Some("true")
+                    });
+                    names.timeless.extend(is_timeless.then(|| name.text.clone()));
                     continue;
                 }
                 Statement::Absent(absent) => {

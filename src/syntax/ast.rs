@@ -107,6 +107,8 @@ pub(crate) enum Statement {
     Property { name: Name, description: Option<String>, formula: Expr },
     Interlevel { parent: Name, children: Vec<Name> },
     Absent(Vec<Name>),
+    Read(Option<Name>, Vec<Argument>),
+    Version,
     Clock { start: Expr, end: Expr, step: Option<Expr> },
     Rule { name: Name, description: Option<String>, formula: Expr },
     Given { name: Option<Name>, facts: Expr, when: Option<When> },
@@ -122,7 +124,22 @@ pub(crate) struct When {
     pub every: Option<Expr>,
 }
 
+/// The newest version of the language. A file without a `version` statement has version 1.
+const VERSION: i64 = 1;
+
 impl Statement {
+    pub fn version(file: u32, start: usize, version: Number, end: usize) -> Result<Statement, Fault> {
+        let fault = Fault::new(
+            Span::new(file, start, end),
+            format!("this tracecheck reads the language up to version {VERSION}"),
+        );
+        if matches!(version.to_i64(), Some(1..=VERSION)) {
+            Ok(Statement::Version)
+        } else {
+            Err(fault.hint("install a newer one"))
+        }
+    }
+
     /// `persist forall X. p(X) unless q(X)` is the rule `forall X. p(X) & !q(X) ->> p(X)`.
     pub fn persistence(
         name: Name,

@@ -13,6 +13,8 @@ pub(super) const STATEMENTS: &[&str] = &[
     "property",
     "interlevel",
     "absent",
+    "read",
+    "version",
     "clock",
     "rule",
     "persist",
@@ -216,7 +218,7 @@ impl Classifier<'_> {
             _ if token != Token::Open => true,
             Some(Token::Name(name)) => listed(FUNCTIONS, name).is_none() || self.in_arguments(),
             Some(Token::Aggregate(_)) => false,
-            previous => matches!(previous, Some(Token::Quoted(_))) || self.in_arguments(),
+            previous => matches!(previous, Some(Token::Quoted(_) | Token::Word("read"))) || self.in_arguments(),
         };
         self.brackets.push(if holds_values { Bracket::Arguments } else { Bracket::Formula });
         token

@@ -5,6 +5,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use std::cmp::Ordering;
 use std::hash::BuildHasher;
+use std::sync::atomic::{self, AtomicI64};
 use std::sync::{Arc, LazyLock};
 
 /// One seed for all tables, so that a hash made for a table also serves for its base.
@@ -55,6 +56,17 @@ pub(crate) struct Terms {
     lookup: HashTable<(u32, u32)>,
     /// Logs do not tell `"3"` from `3`, so a property's `"3"` must not either when it is checked on one.
     pub texts_may_be_numbers: bool,
+    misfit: Misfit,
+}
+
+/// The last text that was used as a number. That is false by the language's rules, and most often a slip.
+#[derive(Debug, Default)]
+struct Misfit(AtomicI64);
+
+impl Clone for Misfit {
+    fn clone(&self) -> Misfit {
+        Misfit::default()
+    }
 }
 
 fn spread(hash: u32) -> u64 {
@@ -149,8 +161,11 @@ impl Terms {
         Value::inline(number).unwrap_or_else(|| self.intern(View::Number(number)))
     }
 
-    /// The number, if `text` is spelled as one.
+    /// The number or the truth value, if `text` is spelled as one.
     pub fn text_or_number(&mut self, text: &str) -> Value {
+        if matches!(text, "true" | "True" | "TRUE" | "false" | "False" | "FALSE") {
+            return Value::boolean(text.len() == 4);
+        }
         let numeric = text.as_bytes().first().is_some_and(|first| matches!(first, b'0'..=b'9' | b'-' | b'+' | b'.'));
         // Too many digits to be exact make a code, unless they are plainly a measurement.
         let faithful =
@@ -262,6 +277,18 @@ impl Terms {
             (View::Text(a), View::Text(b)) => Some(a.cmp(b)),
             _ => None,
         }
+    }
+
+    /// Remembers that `value` stood where a number was needed, if it is a text.
+    #[cold]
+    pub fn note_misfit(&self, value: Value) {
+        if self.as_text(value).is_some() && value != Value::STRANGER {
+            self.misfit.0.store(value.0, atomic::Ordering::Relaxed);
+        }
+    }
+
+    pub fn take_misfit(&self) -> Option<&str> {
+        self.as_text(Value(self.misfit.0.swap(0, atomic::Ordering::Relaxed)))
     }
 
     /// An order over all values that does not depend on the table, for output.

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use std::sync::Arc;
 
 /// The column that holds the names of atoms with named fields. No field can have this name.
-const NAME_FIELD: &str = "\0name";
+pub(crate) const NAME_FIELD: &str = "\0name";
 
 /// `clock START..END step STEP`.
 #[derive(Clone, Copy, Debug, Default)]

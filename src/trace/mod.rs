@@ -8,7 +8,7 @@ mod rows;
 mod table;
 
 pub(crate) use column::Column;
-pub(crate) use facts::{DeclaredClock, Fact, Facts};
+pub(crate) use facts::{DeclaredClock, Fact, Facts, NAME_FIELD};
 pub(crate) use ints::{Ints, IntsBuilder};
 pub(crate) use rows::{Batch, Rows};
 pub(crate) use table::{Postings, Shape, Table, Times};
@@ -30,6 +30,15 @@ pub struct Trace {
     by_name: HashMap<Value, SmallVec<[usize; 2]>>,
     /// `None` for a trace that was not read from a log of records.
     pub(crate) log: Option<LogInfo>,
+    pub(crate) remarks: Remarks,
+}
+
+/// What a reader decided or left out.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Remarks {
+    pub notes: Vec<String>,
+    pub skipped_lines: u64,
+    pub first_skipped: Option<crate::error::Diagnostic>,
 }
 
 /// How a log of records was understood.
@@ -51,12 +60,25 @@ impl Trace {
         tables: Vec<Table>,
         log: Option<LogInfo>,
     ) -> Trace {
-        Trace { name, clock: Arc::new(clock), terms, tables, by_name: HashMap::default(), log }.indexed()
+        Trace {
+            name,
+            clock: Arc::new(clock),
+            terms,
+            tables,
+            by_name: HashMap::default(),
+            log,
+            remarks: Remarks::default(),
+        }
+        .indexed()
     }
 
     /// One point, at which nothing is true.
     pub(crate) fn blank() -> Trace {
         Trace::new(String::new(), Clock::even(0, 1, 0, 1, 1), Arc::default(), Vec::new(), None)
+    }
+
+    pub(crate) fn with_remarks(self, remarks: Remarks) -> Trace {
+        Trace { remarks, ..self }
     }
 
     fn indexed(mut self) -> Trace {

@@ -25,7 +25,7 @@ impl Lowerer<'_> {
 
     pub(super) fn atom(&mut self, name: &Name, written: &[Argument], truth: bool, span: Span) -> Lowered<Kind> {
         self.needs_trace(span)?;
-        if self.position.at_first {
+        if self.position.at_first && !self.names.timeless.contains(&name.text) {
             let fault = Fault::new(self.position.call.unwrap_or(span), "this is read at the trace's first point alone");
             let hint = "temporal operators bind tightly, so bracket all that they cover: `always (a => b)`. If it is meant, add `@ first`";
             self.warnings.push(fault.hint(hint));

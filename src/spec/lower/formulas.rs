@@ -104,10 +104,7 @@ impl Lowerer<'_> {
         if name.text == "contains" {
             return Ok(Kind::Relation(Relation::Contains, whole, sought));
         }
-        if let Some(Err(cause)) = sought.as_const().map(|pattern| regex::Regex::new(&pattern.plain())) {
-            let cause = cause.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned();
-            return Err(Fault::new(part.span, format!("this is not a regular expression: {cause}")));
-        }
+        sought.as_const().map(|pattern| super::layouts::regex(&pattern.plain(), part)).transpose()?;
         Ok(Kind::Relation(Relation::Matches, whole, sought))
     }
 

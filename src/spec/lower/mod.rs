@@ -3,6 +3,7 @@
 mod atoms;
 mod binders;
 mod formulas;
+mod layouts;
 mod models;
 mod stories;
 mod temporal;

@@ -1,0 +1,64 @@
+//! What goes wrong, or is worth a remark, while a file is read.
+
+use crate::error::{Diagnostic, Error, Result};
+use crate::trace::Remarks;
+
+/// After this many broken lines, the rest of a file is not worth reading.
+const MOST_FAULTS: usize = 10;
+
+#[derive(Debug, Default)]
+pub(super) struct Faults {
+    first: Vec<Diagnostic>,
+    count: u64,
+    /// Broken lines are counted and passed over.
+    pub skipping: bool,
+    pub notes: Vec<String>,
+}
+
+impl Faults {
+    pub fn new(skipping: bool) -> Faults {
+        Faults { skipping, ..Faults::default() }
+    }
+
+    /// Placing a fault takes a pass over the text, so that is done only for those that are shown.
+    pub fn push(&mut self, fault: impl FnOnce() -> Diagnostic) {
+        self.count += 1;
+        if self.first.len() < MOST_FAULTS {
+            self.first.push(fault());
+        }
+    }
+
+    pub fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) && self.notes.len() < MOST_FAULTS {
+            self.notes.push(note);
+        }
+    }
+
+    pub fn absorb(&mut self, other: Faults) -> Result<()> {
+        self.count += other.count;
+        self.first.extend(other.first.into_iter().take(MOST_FAULTS - self.first.len()));
+        other.notes.into_iter().for_each(|note| self.note(note));
+        self.go_on()
+    }
+
+    /// Fails once there are enough faults.
+    pub fn go_on(&mut self) -> Result<()> {
+        if self.first.len() == MOST_FAULTS { self.check() } else { Ok(()) }
+    }
+
+    pub fn check(&mut self) -> Result<()> {
+        if self.skipping {
+            return Ok(());
+        }
+        if let Some(last) = self.first.last_mut() {
+            let skip = "--skip-broken passes over broken lines, and counts them";
+            last.hint = Some(last.hint.take().map_or(skip.into(), |hint| format!("{hint} ({skip})")));
+        }
+        Error::unless_empty(std::mem::take(&mut self.first))
+    }
+
+    pub fn finish(mut self) -> Result<Remarks> {
+        self.check()?;
+        Ok(Remarks { notes: self.notes, skipped_lines: self.count, first_skipped: self.first.into_iter().next() })
+    }
+}

@@ -1,0 +1,93 @@
+//! Parquet. A record's line is the number of its row.
+
+use super::Job;
+use super::input::Input;
+use super::node::{Content, Node, Recorder};
+use super::sheet::{Harvest, Sink};
+use crate::error::{Diagnostic, Error, Place, Result};
+use crate::spec::Layout;
+use ::parquet::basic::{LogicalType, TimeUnit};
+use ::parquet::file::reader::{FileReader, SerializedFileReader};
+use ::parquet::record::{Field, Row};
+use jiff::Timestamp;
+
+/// How many rows are gathered before they are packed.
+const BATCH_ROWS: u64 = 8192;
+
+pub(super) fn read<'a>(input: Input<'_>, layout: &'a Layout, job: &Job<'_>, harvest: &mut Harvest<'a>) -> Result<()> {
+    let (file, bytes) = (input.name.clone(), bytes::Bytes::from(input.whole()?.into_bytes()));
+    // The library panics on some damaged files and on some types.
+    let read = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| rows(&file, bytes, layout, job, harvest)));
+    read.unwrap_or_else(|_| Err(unreadable(&file, &"it is damaged, or has a type that is not supported")))
+}
+
+fn unreadable(file: &str, cause: &dyn std::fmt::Display) -> Error {
+    Diagnostic::new(format!("this Parquet file cannot be read: {cause}")).in_file(file).into()
+}
+
+fn rows<'a>(
+    file: &str,
+    bytes: bytes::Bytes,
+    layout: &'a Layout,
+    job: &Job<'_>,
+    harvest: &mut Harvest<'a>,
+) -> Result<()> {
+    let (reader, mut sink) =
+        (SerializedFileReader::new(bytes).map_err(|cause| unreadable(file, &cause))?, Sink::default());
+    // The record interface gives timestamps in nanoseconds as plain integers.
+    let in_nanoseconds = |kind: Option<&LogicalType>| matches!(kind, Some(LogicalType::Timestamp(stamp)) if stamp.unit == TimeUnit::NANOS);
+    let nanoseconds: Vec<bool> = reader
+        .metadata()
+        .file_metadata()
+        .schema()
+        .get_fields()
+        .iter()
+        .map(|field| in_nanoseconds(field.get_basic_info().logical_type_ref()))
+        .collect();
+    harvest.open_sheet(file, layout);
+    for (row, line) in reader.get_row_iter(None).map_err(|cause| unreadable(file, &cause))?.zip(1..) {
+        let row = row.map_err(|cause| unreadable(file, &cause))?;
+        match (Recorder { sink: &mut sink, layout, job }).fields(&object(&row, &nanoseconds), &mut String::new()) {
+            Ok(()) => sink.batch.end_row(line),
+            Err(fault) => sink.broken(|| Diagnostic::new(fault.message).at(Place::line(file, line))),
+        }
+        if line % BATCH_ROWS == 0 {
+            harvest.absorb(sink.take())?;
+        }
+    }
+    harvest.absorb(sink.take())
+}
+
+fn object<'r>(row: &'r Row, nanoseconds: &[bool]) -> Node<'r> {
+    let members = row
+        .get_column_iter()
+        .enumerate()
+        .map(|(position, (name, field))| (name.into(), node(field, nanoseconds.get(position) == Some(&true))));
+    Node { offset: 0, content: Content::Object(members.collect()) }
+}
+
+fn node(field: &Field, in_nanoseconds: bool) -> Node<'_> {
+    let date = |count: i64, unit: i128| {
+        Content::Text(
+            Timestamp::from_nanosecond(i128::from(count) * unit)
+                .map_or_else(|_| count.to_string(), |date| date.to_string())
+                .into(),
+        )
+    };
+    let content = match field {
+        Field::Group(row) => return object(row, &[]),
+        Field::Str(text) => Content::Text(text.into()),
+        Field::ListInternal(list) => Content::List(list.elements().iter().map(|item| node(item, false)).collect()),
+        Field::MapInternal(map) => {
+            let key = |key: &Field| if let Field::Str(text) = key { text.clone() } else { key.to_string() };
+            Content::Object(map.entries().iter().map(|(name, value)| (key(name).into(), node(value, false))).collect())
+        }
+        Field::Long(count) if in_nanoseconds => date(*count, 1),
+        Field::TimestampMicros(count) => date(*count, 1_000),
+        Field::TimestampMillis(count) => date(*count, 1_000_000),
+        Field::Float(number) => Content::Bare(format!("{number:e}").into()),
+        Field::Double(number) => Content::Bare(format!("{number:e}").into()),
+        other => Content::Bare(other.to_string().into()),
+    };
+    Node { offset: 0, content }
+}
