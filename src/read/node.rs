@@ -82,7 +82,11 @@ impl Recorder<'_> {
     pub fn fields(&mut self, node: &Node<'_>, path: &mut String) -> Result<(), Malformed> {
         match &node.content {
             Content::Object(members) => {
-                return members.iter().try_for_each(|(name, node)| self.below(name, node, path));
+                members.iter().try_for_each(|(name, node)| self.below(name, node, path))?;
+                // An object is a value of its own too, but only where a property names it.
+                if !self.job.fields.named.contains(path) {
+                    return Ok(());
+                }
             }
             Content::List(items) => {
                 let pairs = self.layout.pairs.iter().find(|[list, ..]| list == path);
