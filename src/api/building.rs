@@ -1,10 +1,10 @@
 //! Making traces in code.
 
 use super::Reader;
+use super::events::record;
 use crate::error::{Diagnostic, Result};
 use crate::trace::Trace;
 use serde::Serialize;
-use serde_json::{Value, json};
 use std::fmt::Display;
 use std::ops::Range;
 
@@ -37,7 +37,7 @@ impl TraceBuilder {
     }
 
     fn line(mut self, line: String) -> Self {
-        self.lines.push(line.replace('\n', "\\n"));
+        self.lines.push(line.replace('\n', "\\n").replace('\r', "\\r"));
         self
     }
 
@@ -47,34 +47,15 @@ impl TraceBuilder {
     }
 }
 
-/// serde writes an enum's variant as its name, or as an object whose one key is its name. That name becomes the type.
-fn record(event: Value) -> Value {
-    let is_variant = |name: &String| name.starts_with(char::is_uppercase);
-    match event {
-        Value::String(name) => json!({ "type": name }),
-        Value::Object(members)
-            if members.len() == 1 && members.iter().all(|(name, value)| is_variant(name) || value.is_object()) =>
-        {
-            let (name, mut fields) = members.into_iter().next().unwrap_or_default();
-            if !fields.is_object() || fields.get("type").is_some() {
-                fields = json!({ "value": fields });
-            }
-            fields["type"] = name.into();
-            fields
-        }
-        record => record,
-    }
-}
-
 impl Reader {
-    /// The traces of events that serialise as records: structs, maps, or enums whose variants have named fields.
+    /// The traces of events that serialise as records: structs, maps, or enums, whose variants name them.
     /// A report's line numbers count the events.
     pub fn events<E: Serialize>(&self, events: impl IntoIterator<Item = E>) -> Result<Vec<Trace>> {
         let mut lines = String::new();
         for (event, number) in events.into_iter().zip(1..) {
-            let event = serde_json::to_value(event)
+            let event = record(&event)
                 .map_err(|cause| Diagnostic::new(format!("event {number} cannot be serialised: {cause}")))?;
-            lines += &(record(event).to_string() + "\n");
+            lines += &(event.to_string() + "\n");
         }
         self.parse("events.jsonl", lines)
     }

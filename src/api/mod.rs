@@ -2,6 +2,7 @@
 
 mod building;
 mod checker;
+mod events;
 mod reader;
 mod simulator;
 mod testing;
