@@ -63,8 +63,9 @@ fn parameters<'s>(spec: &'s Spec, definition: &str) -> Option<&'s [ast::Name]> {
 
 impl Matches {
     pub(crate) fn new(report: Report, query: &Part, limit: usize) -> Matches {
+        // No variable can have the name in brackets, and no spreadsheet takes it for a formula.
         let own = |name: &str| {
-            if query.binders.iter().any(|binder| binder.name == name) { format!("@{name}") } else { name.into() }
+            if query.binders.iter().any(|binder| binder.name == name) { format!("({name})") } else { name.into() }
         };
         let several = report.trace_count > 1 && report.results.iter().any(|outcome| outcome.trace.is_some());
         let names = query.binders.iter().map(|binder| binder.name.clone());

@@ -3,19 +3,21 @@
 use super::Explainer;
 use super::phrases::{length_text, shortened};
 use super::reasons::Step;
-use crate::eval::Probe;
-use crate::spec::{Arguments, Atom, Binder, Formula, Kind, Pattern};
-use crate::term::Term;
-use crate::time::TimeSet;
+use crate::eval::{Given, Probe};
+use crate::spec::{Arguments, Atom, Binder, Expr, Formula, Kind, Pattern, Relation, Var};
+use crate::term::{Number, Term};
+use crate::time::{TimeSet, Window};
 
 /// The most premises of a conjunction, and parts of an atom, that are tried in turn.
 const MOST_TRIED: usize = 12;
+/// Among how many bindings the one nearest to a bound is sought.
+const MOST_COMPARED: usize = 1000;
 
 /// The premises that held together, and those that did not.
 pub(super) struct Shortfall {
     pub lacking: Vec<Formula>,
     /// Values for which the others held.
-    pub values: Vec<(crate::spec::Var, crate::eval::Given)>,
+    pub values: Vec<(Var, Given)>,
     pub sentence: String,
 }
 
@@ -28,6 +30,15 @@ pub(super) fn premises(formula: &Formula, binders: &mut Vec<Binder>) -> Vec<Form
             premises(body, binders)
         }
         _ => vec![formula.clone()],
+    }
+}
+
+/// The sides of `<`, `<=`, `>` or `>=`.
+fn bound_sides(formula: &Formula) -> Option<[Expr; 2]> {
+    match &*formula.kind {
+        Kind::Relation(Relation::Compare(comparison), a, b) if comparison.is_order() => Some([a.clone(), b.clone()]),
+        Kind::Order(comparison, a, b) if comparison.is_order() => Some([Expr::Stamp(*a), Expr::Stamp(*b)]),
+        _ => None,
     }
 }
 
@@ -96,7 +107,12 @@ impl Explainer<'_, '_> {
     fn miss_similar(&mut self, atom: &Atom, point: u64, same_time: bool) -> Step {
         // A field that the instance's own variables fill says whom it is about, so the others are loosened first.
         let mut tries = loosened_arguments(&atom.args);
-        let own: Vec<String> = self.given.iter().map(|(_, given)| self.given_text(given)).collect();
+        let own: Vec<String> = self
+            .given
+            .iter()
+            .filter(|(_, given)| matches!(given, Given::Term(_)))
+            .map(|(_, given)| self.given_text(given))
+            .collect();
         let keeps_own = |args: &Arguments| {
             args.patterns()
                 .iter()
@@ -119,6 +135,11 @@ impl Explainer<'_, '_> {
 
     /// A formula that is true at no point of `seen`, the window of `point`.
     pub(super) fn miss_window(&mut self, body: &Formula, seen: &TimeSet, point: u64) -> Step {
+        if let Kind::Throughout(Some(window), inner) = &*body.kind
+            && self.miss_too_brief(*window, inner, seen).is_some()
+        {
+            return Some(());
+        }
         let (elsewhere, trace) = (self.where_is(body, true, &self.everywhere())?, self.probe.trace());
         let (first, last) = seen.hull().map_or((point, point), |hull| (hull.start, hull.end - 1));
         let candidates =
@@ -127,28 +148,44 @@ impl Explainer<'_, '_> {
             return self.miss_never(body, seen, point);
         };
         let gap = length_text(trace, self.probe.stamp(hit).minus(self.probe.stamp(edge))?.abs());
+        let miss = format!("{} is true at {}", self.subject(body), self.time(hit));
         let miss = match (seen.is_empty(), hit > edge) {
-            (true, _) => format!("it is true at {}", self.time(hit)),
-            (_, true) => format!("it is true at {}, {gap} too late", self.time(hit)),
-            (_, false) => format!("it is true at {}, {gap} too early", self.time(hit)),
+            (true, _) => miss,
+            (_, true) => format!("{miss}, {gap} too late"),
+            (_, false) => format!("{miss}, {gap} too early"),
         };
         self.offer(miss, |this| this.show(body, hit, true))
     }
 
+    fn subject(&mut self, formula: &Formula) -> String {
+        if self.ambiguous { self.quote(formula) } else { "it".into() }
+    }
+
+    /// Something that had to last, and came in time but lapsed.
+    fn miss_too_brief(&mut self, window: Window, body: &Formula, seen: &TimeSet) -> Step {
+        let start = self.where_is(body, true, seen)?.hull()?.start;
+        let lapse = nearest(&self.where_is(body, false, &self.seen_from(window, start))?, start)?;
+        let miss = format!("{} is true at {}, but not at {}", self.quote(body), self.time(start), self.time(lapse));
+        self.offer(miss, |this| this.show(body, start, true))
+    }
+
     fn miss_never(&mut self, body: &Formula, seen: &TimeSet, point: u64) -> Step {
         match &*body.kind {
-            Kind::Throughout(Some(_), inner) => return self.miss_window(inner, seen, point),
+            Kind::Throughout(Some(_), inner) if self.where_is(inner, true, seen)?.is_empty() => {
+                self.ambiguous |= inner.span != body.span;
+                return self.miss_window(inner, seen, point);
+            }
             Kind::Atom(atom) if self.miss_similar(&Probe::filled(atom, &self.given), point, false).is_some() => {
-                self.found.nearest_miss =
-                    self.found.nearest_miss.take().map(|miss| format!("it is never true in this trace; {miss}"));
+                let never = format!("{} is never true in this trace", self.subject(body));
+                self.found.nearest_miss = self.found.nearest_miss.take().map(|miss| format!("{never}; {miss}"));
             }
             Kind::And(_) | Kind::Exists(..) if self.miss_premises(body, &[], seen, point).is_some() => {}
-            _ => self.found.nearest_miss = Some("none, as it is never true in this trace".into()),
+            _ => self.found.nearest_miss = Some(format!("none, as {} is never true in this trace", self.subject(body))),
         }
         Some(())
     }
 
-    /// Takes the premises in turn, and keeps each that can hold together with those kept, somewhere in `within`.
+    /// What kept the premises from holding together, anywhere in `within`.
     pub(super) fn miss_premises(
         &mut self,
         body: &Formula,
@@ -161,15 +198,11 @@ impl Explainer<'_, '_> {
         self.name(&binders, body.span);
         // Bounds on time come last, so that the miss is an event at the wrong time, not a time without an event.
         all.sort_by_key(|premise| matches!(*premise.kind, Kind::Order(..) | Kind::Relation(..) | Kind::Not(_)));
-        let (mut held, mut lacking, mut points) = (Vec::new(), Vec::new(), within.clone());
         let conjunction = |held: &[Formula]| {
-            Formula::new(
-                Kind::And(
-                    held.iter().cloned().chain(binders.iter().filter_map(|binder| binder.sort.clone())).collect(),
-                ),
-                body.span,
-            )
+            let sorts = binders.iter().filter(|_| !held.is_empty()).filter_map(|binder| binder.sort.clone());
+            Formula::new(Kind::And(held.iter().cloned().chain(sorts).collect()), body.span)
         };
+        let (mut held, mut lacking, mut points) = (Vec::new(), Vec::new(), within.clone());
         for premise in all.iter().take(MOST_TRIED) {
             held.push(premise.clone());
             match self.where_is(&conjunction(&held), true, within)? {
@@ -177,35 +210,44 @@ impl Explainer<'_, '_> {
                 together => points = together,
             }
         }
-        let (at, together) = (nearest(&points, point)?, Formula::new(Kind::And(held.clone()), body.span));
-        let values = self
-            .probe
-            .bindings(
-                &if held.is_empty() { together.clone() } else { conjunction(&held) },
-                &[],
-                &self.given,
-                self.sure,
-                at,
-                1,
-            )?
-            .pop()?;
+        let at = nearest(&points, point)?;
+        let values = self.closest_values(&conjunction(&held), lacking.first()?, at)?;
+        let together = Formula::new(Kind::And(held.clone()), body.span);
+        let tally = match (held.len(), all.len()) {
+            (0, 1) => None,
+            (0, count) => Some(format!("none of {count} premises held")),
+            (held, count) => Some(format!("{held} of {count} premises held{}", self.when(&together, at))),
+        };
         let mut sentence = String::new();
         self.with_given(values.clone(), |this| {
-            let verdicts: Vec<String> = lacking.iter().take(3).map(|premise| this.lack(premise)).collect();
-            sentence = match held.len() {
-                0 => verdicts.join("; "),
-                count => {
-                    format!("{count} of {} premises held at {}; {}", all.len(), this.time(at), verdicts.join("; "))
-                }
-            };
+            let verdicts = lacking.iter().take(3).map(|premise| this.lack(premise, at));
+            sentence = tally.into_iter().chain(verdicts).collect::<Vec<_>>().join("; ");
             this.offer(sentence.clone(), |this| this.show(&together, at, true))
         });
-        (!lacking.is_empty()).then_some(Shortfall { lacking, values, sentence })
+        Some(Shortfall { lacking, values, sentence })
     }
 
-    fn lack(&mut self, premise: &Formula) -> String {
+    /// Values for which `held` is true. If what lacks is a bound, they are those that overstep it least.
+    fn closest_values(&mut self, held: &Formula, lacking: &Formula, point: u64) -> Option<Vec<(Var, Given)>> {
+        let most = if bound_sides(lacking).is_some() { MOST_COMPARED } else { 1 };
+        let mut search = |most: usize| self.probe.bindings(held, &[], &self.given, self.sure, point, most);
+        let candidates = search(most).or_else(|| search(1))?;
+        candidates
+            .into_iter()
+            .min_by_key(|values| self.overstep(lacking, &[self.given.as_slice(), values].concat(), point))
+    }
+
+    /// How far apart the sides of a bound are.
+    fn overstep(&mut self, bound: &Formula, given: &[(Var, Given)], point: u64) -> Option<Number> {
+        let [a, b] = bound_sides(bound)?.map(|side| self.probe.value(&side, given, point)?.as_number());
+        Some(a?.minus(b?)?.abs())
+    }
+
+    fn lack(&mut self, premise: &Formula, point: u64) -> String {
         let is_rigid = matches!(*premise.kind, Kind::Order(..) | Kind::Relation(..));
         let ever = is_rigid || self.where_is(premise, true, &self.everywhere()).is_none_or(|points| !points.is_empty());
-        format!("{} {}", self.quote(premise), if ever { "did not" } else { "never did" })
+        let gap = self.overstep(premise, &self.given.clone(), point).filter(|gap| *gap != Number::ZERO);
+        let by = gap.map(|gap| format!(", by {gap}")).unwrap_or_default();
+        format!("{} {}{by}", self.quote(premise), if ever { "did not" } else { "never did" })
     }
 }

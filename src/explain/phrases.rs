@@ -2,8 +2,9 @@
 
 use super::Explainer;
 use crate::eval::{Given, Probe};
-use crate::spec::{Arguments, Atom, Comparison, Formula, Kind, Pattern};
+use crate::spec::{Arguments, Atom, Comparison, Formula, Kind, Moment, Pattern, Source};
 use crate::term::{Number, RECORD, Term, quoted_if_needed};
+use crate::time::Window;
 use crate::trace::Trace;
 
 /// The most characters of a formula or atom that a sentence quotes.
@@ -92,13 +93,45 @@ pub(super) fn ground(atom: &Atom) -> Option<Term> {
     call(atom.name.as_deref().unwrap_or(RECORD), &atom.args)
 }
 
+/// The effect of `->>[e,f,g,h]` and its `h`. The window is not written around the effect, so the two have one text.
+fn lasting(formula: &Formula) -> Option<(&Formula, Number)> {
+    match &*formula.kind {
+        Kind::Throughout(Some(window), body) if body.span == formula.span => Some((body, window.high?.offset)),
+        _ => None,
+    }
+}
+
+/// Whether it is the same at every point, as in classic TTL, where each atom has a time of its own.
+pub(super) fn is_timeless(formula: &Formula) -> bool {
+    match &*formula.kind {
+        Kind::At(moment, _) if *moment != Moment::Now => true,
+        Kind::In(..) | Kind::Sometime(Window::EVERYWHERE, _) => true,
+        Kind::Relation(_, a, b) => !a.reads_now() && !b.reads_now(),
+        Kind::Order(_, a, b) => ![a, b].contains(&&Moment::Now),
+        Kind::Atom(_) | Kind::Sometime(..) | Kind::Throughout(..) | Kind::Until(..) | Kind::With(_, Source::Now, _) => {
+            false
+        }
+        _ => formula.children().into_iter().all(is_timeless),
+    }
+}
+
 impl Explainer<'_, '_> {
+    /// ` at 7`, or nothing where the point plays no part.
+    pub(super) fn when(&self, formula: &Formula, point: u64) -> String {
+        if is_timeless(formula) { String::new() } else { format!(" at {}", self.time(point)) }
+    }
+
     pub(super) fn time(&self, point: u64) -> String {
         time_text(self.probe.trace(), point)
     }
 
     /// The formula in backquotes, with the values of its variables put in, and in the story's words too if it is an atom.
     pub(super) fn quote(&mut self, formula: &Formula) -> String {
+        if let Some((body, length)) = lasting(formula) {
+            let (quoted, trace) = (self.quote(body), self.probe.trace());
+            let is_momentary = length <= trace.clock.step();
+            return if is_momentary { quoted } else { format!("{quoted}, lasting {},", length_text(trace, length)) };
+        }
         let Kind::Atom(atom) = &*formula.kind else {
             return format!("`{}`", shortened(&self.source_with_values(formula)));
         };

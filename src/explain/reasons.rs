@@ -26,6 +26,8 @@ pub(crate) struct Explainer<'s, 't> {
     pub(super) found: Explanation,
     pub(super) cited: Vec<Citation<'t>>,
     pub(super) in_miss: bool,
+    /// Whether "it" would not say which part a nearest miss is about.
+    pub(super) ambiguous: bool,
     /// On the way to the part that broke, and not among the circumstances.
     blaming: bool,
     /// The text of the instance's body, inside which the broken part is underlined.
@@ -60,6 +62,7 @@ impl<'s, 't> Explainer<'s, 't> {
             found,
             cited,
             in_miss: false,
+            ambiguous: false,
             blaming: false,
             body: Span::default(),
             denied: false,
@@ -77,6 +80,7 @@ impl<'s, 't> Explainer<'s, 't> {
             window: None,
         };
         (self.given, self.body, self.blaming, self.in_miss, self.visits) = (given, body, blaming, false, 0);
+        self.ambiguous = false;
         self.scopes.clear();
         self.cited.clear();
         self.name(binders, body);
@@ -130,9 +134,9 @@ impl<'s, 't> Explainer<'s, 't> {
 
     /// Shows several parts that are to blame together, so that the underline stays on the whole.
     fn together<'f>(&mut self, parts: impl IntoIterator<Item = (&'f Formula, bool)>, point: u64) -> Step {
-        let broken = self.found.broken.clone();
+        let (broken, ambiguous) = (self.found.broken.clone(), std::mem::replace(&mut self.ambiguous, true));
         let shown = parts.into_iter().try_for_each(|(part, truth)| self.show(part, point, truth));
-        self.found.broken = broken;
+        (self.found.broken, self.ambiguous) = (broken, ambiguous);
         shown
     }
 
@@ -262,7 +266,13 @@ impl<'s, 't> Explainer<'s, 't> {
             format!(
                 "{} is {} {}",
                 this.quote(body),
-                if sought { "never true" } else { "true all the time" },
+                if !sought {
+                    "true all the time"
+                } else if seen.len() == 1 {
+                    "not true"
+                } else {
+                    "never true"
+                },
                 this.stretch(&seen)
             )
         });
@@ -329,12 +339,25 @@ impl<'s, 't> Explainer<'s, 't> {
     }
 
     fn show_no_witness(&mut self, formula: &Formula, binders: &[Binder], body: &Formula, point: u64) -> Step {
-        self.say(|this| format!("nothing makes {} true at {}", this.quote(formula), this.time(point)));
+        if let ([Binder { var: Var { role: Role::Time, .. }, name, .. }], Kind::And(parts)) = (binders, &*body.kind)
+            && let ("_", [stamped, there]) = (name.as_str(), parts.as_slice())
+        {
+            return self.show_at_stamp(stamped, there, point);
+        }
+        self.say(|this| format!("nothing makes {} true{}", this.quote(formula), this.when(formula, point)));
         self.name(binders, body.span);
         if self.wants_miss() {
             self.miss_premises(body, binders, &TimeSet::point(point), point).map(drop)
         } else {
             Some(())
+        }
+    }
+
+    /// A false `F @ 12`, which the core writes as some point that has the stamp, and `F` there.
+    fn show_at_stamp(&mut self, stamped: &Formula, there: &Formula, point: u64) -> Step {
+        match self.probe.bindings(stamped, &[], &self.given, self.sure, point, 1)?.pop() {
+            Some(moment) => self.with_given(moment, |this| this.show(there, point, false)),
+            None => Some(self.say(|this| format!("the trace has no point at {}", this.quote(stamped)))),
         }
     }
 
@@ -365,7 +388,11 @@ impl<'s, 't> Explainer<'s, 't> {
         )?;
         let Some((_, value)) = computed.into_iter().flatten().find(|(known, _)| *known == result) else {
             return Some(self.say(|this| {
-                format!("{} compares with something that has no value at {}", this.quote(formula), this.time(point))
+                format!(
+                    "{} compares with something that has no value{}",
+                    this.quote(formula),
+                    this.when(formula, point)
+                )
             }));
         };
         self.with_given(vec![(var, value)], |this| this.show(body, point, truth));

@@ -1,9 +1,10 @@
 //! A report as a flat list of located messages, for the formats that annotate source files.
 
 use super::words;
-use crate::check::{Counterexample, Outcome, Report, Verdict};
-use crate::error::{Diagnostic, Place};
+use crate::check::{Counterexample, Diagnosis, Outcome, Report, Verdict};
+use crate::error::{Diagnostic, Place, printable};
 use crate::explain::CitedFact;
+use std::collections::HashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Level {
@@ -20,6 +21,7 @@ pub(super) struct Finding<'a> {
     /// Several lines.
     pub message: String,
     pub place: Option<&'a Place>,
+    /// Those that stand in a file, which those of a simulated run do not.
     pub facts: &'a [CitedFact],
 }
 
@@ -30,10 +32,10 @@ pub(super) const ERROR_RULE: &str = "tracecheck/error";
 pub(super) fn headline(outcome: &Outcome) -> String {
     let verb = if outcome.verdict == Verdict::Open { "is open".into() } else { outcome.verdict.to_string() };
     let trace = outcome.trace.as_ref().map(|trace| format!(" on {trace}")).unwrap_or_default();
-    format!("{} {verb}{trace}: {}", outcome.property, words::counts(outcome))
+    printable(&format!("{} {verb}{trace}: {}", outcome.property, words::counts(outcome)))
 }
 
-/// All that is known of an outcome, as plain lines.
+/// All that is known of an outcome, as plain lines, none of which a user's text can break in two.
 pub(super) fn account(outcome: &Outcome, report: &Report) -> Vec<String> {
     let mut lines: Vec<String> =
         report.summary(&outcome.property).and_then(|summary| summary.description.clone()).into_iter().collect();
@@ -47,6 +49,8 @@ pub(super) fn account(outcome: &Outcome, report: &Report) -> Vec<String> {
             lines.extend(words::conclusions(diagnosis, report));
         } else if diagnosis.causes.contains(&outcome.property) {
             lines.push(format!("This is a cause of the failure of {}.", diagnosis.root));
+        } else {
+            lines.extend(causes_below(&outcome.property, diagnosis, report).map(|cause| words::cause(cause, report)));
         }
     }
     lines.extend(
@@ -54,7 +58,18 @@ pub(super) fn account(outcome: &Outcome, report: &Report) -> Vec<String> {
             .filter(|_| outcome.verdict == Verdict::Fails)
             .map(|command| format!("Replay: {command}")),
     );
-    lines
+    lines.iter().map(|line| printable(line)).collect()
+}
+
+/// The causes that the walk reached through this property, so that its message can be read by itself.
+fn causes_below<'a>(property: &'a str, diagnosis: &'a Diagnosis, report: &'a Report) -> impl Iterator<Item = &'a str> {
+    let (mut reached, mut todo) = (HashSet::new(), vec![property]);
+    while let Some(name) = todo.pop() {
+        if diagnosis.failing.iter().any(|failing| failing == name) && reached.insert(name) {
+            todo.extend(report.summary(name).iter().flat_map(|summary| &summary.children).map(String::as_str));
+        }
+    }
+    diagnosis.causes.iter().map(String::as_str).filter(move |cause| reached.contains(cause))
 }
 
 fn counterexample(example: &Counterexample) -> Vec<String> {
@@ -125,7 +140,7 @@ fn of_outcome<'a>(outcome: &'a Outcome, report: &'a Report) -> Finding<'a> {
         title: headline(outcome),
         message: account(outcome, report).into_iter().chain(share).collect::<Vec<_>>().join("\n"),
         place: explanation.map(|explanation| &explanation.broken).or(summary.map(|summary| &summary.place)),
-        facts: explanation.map_or(&[], |explanation| &explanation.facts),
+        facts: explanation.filter(|_| report.replay.is_none()).map_or(&[], |explanation| &explanation.facts),
     }
 }
 
@@ -133,8 +148,8 @@ fn of_diagnostic<'a>(diagnostic: &'a Diagnostic, level: Level, rule: &'a str) ->
     Finding {
         level,
         rule,
-        title: diagnostic.message.clone(),
-        message: diagnostic.hint.clone().unwrap_or_default(),
+        title: printable(&diagnostic.message),
+        message: printable(diagnostic.hint.as_deref().unwrap_or_default()),
         place: diagnostic.place.as_deref(),
         facts: &[],
     }

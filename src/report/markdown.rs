@@ -59,7 +59,8 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
         .filter(|diagnosis| !diagnosis.failing.is_empty())
         .take(FAILURES_IN_FULL)
         .try_for_each(|diagnosis| drawn(diagnosis, report, out))?;
-    for summary in &report.properties {
+    let (causes, others): (Vec<_>, Vec<_>) = report.properties.iter().partition(|summary| summary.cause > 0);
+    for summary in causes.into_iter().chain(others) {
         let failures = report
             .results
             .iter()

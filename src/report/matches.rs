@@ -27,6 +27,11 @@ pub(crate) fn write_matches(matches: &Matches, format: ListFormat, out: &mut dyn
         ListFormat::Jsonl => {
             rows.try_for_each(|row| writeln!(out, "{}", serde_json::to_string(&row.collect::<IndexMap<_, _>>())?))
         }
+        // CSV has no way to write a row without cells.
+        ListFormat::Csv if matches.columns.is_empty() => {
+            writeln!(out, "match")?;
+            matches.rows.iter().try_for_each(|_| writeln!(out, "true"))
+        }
         ListFormat::Csv => {
             // The writer's own errors hide a closed pipe, so it writes to memory.
             let mut csv = csv::Writer::from_writer(Vec::new());
@@ -64,7 +69,7 @@ fn table(matches: &Matches, out: &mut dyn Write) -> Result<()> {
         )?;
     }
     let shown = if matches.total > matches.rows.len() as u128 {
-        format!(", the earliest {} shown", matches.rows.len())
+        format!(", the first {} shown", matches.rows.len())
     } else {
         String::new()
     };

@@ -98,7 +98,7 @@ fn examples(table: &Table, column: usize, rows: &[u32], trace: &Trace) -> Option
 /// Atoms down, points across. A cell is full if the atom has its value on all the cell's points, and shaded if on some.
 pub(crate) fn write_timeline(trace: &Trace, timeline: &Timeline, out: &mut dyn Write) -> Result<()> {
     if timeline.rows.is_empty() {
-        return writeln!(out, "No fact matches.");
+        return if timeline.left_out == 0 { writeln!(out, "No fact matches.") } else { write_left_out(timeline, out) };
     }
     let (stride, labels) = (
         trace.points().div_ceil(CELLS),
@@ -128,6 +128,10 @@ pub(crate) fn write_timeline(trace: &Trace, timeline: &Timeline, out: &mut dyn W
     if stride > 1 {
         writeln!(out, "Each cell is {stride} points: █ all of them, ▒ some.")?;
     }
+    write_left_out(timeline, out)
+}
+
+fn write_left_out(timeline: &Timeline, out: &mut dyn Write) -> Result<()> {
     match timeline.left_out {
         0 => Ok(()),
         more => writeln!(out, "{} left out: name a pattern, or raise --limit.", counted(more as u64, "fact")),

@@ -26,9 +26,10 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     writeln!(out)
 }
 
-/// In a SARIF message, braces mark a placeholder and `[text](target)` a link.
+/// In a SARIF message, braces mark a placeholder and `[text](target)` a link. A backslash would not do against
+/// links, since the text may already have one there.
 fn message(text: &str) -> Value {
-    json!({ "text": text.replace('{', "{{").replace('}', "}}").replace("](", "\\](") })
+    json!({ "text": text.replace('{', "{{").replace('}', "}}").replace("](", "] (") })
 }
 
 fn result(finding: &Finding<'_>) -> Value {

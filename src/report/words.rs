@@ -34,13 +34,16 @@ pub(super) fn reading(trace: &TraceSummary) -> String {
     [size].iter().chain(&trace.notes).cloned().collect::<Vec<_>>().join("; ")
 }
 
-/// What a diagnosis comes to, a sentence each.
-pub(super) fn conclusions(diagnosis: &Diagnosis, report: &Report) -> Vec<String> {
-    let described = |name: &String| match report.summary(name).and_then(|summary| summary.description.as_ref()) {
+pub(super) fn cause(name: &str, report: &Report) -> String {
+    match report.summary(name).and_then(|summary| summary.description.as_ref()) {
         Some(description) => format!("Cause: {name} ({description})."),
         None => format!("Cause: {name}."),
-    };
-    let mut sentences: Vec<String> = diagnosis.causes.iter().map(described).collect();
+    }
+}
+
+/// What a diagnosis comes to, a sentence each.
+pub(super) fn conclusions(diagnosis: &Diagnosis, report: &Report) -> Vec<String> {
+    let mut sentences: Vec<String> = diagnosis.causes.iter().map(|name| cause(name, report)).collect();
     for gap in &diagnosis.gaps {
         let children = report.summary(gap).map_or(&[][..], |summary| &summary.children);
         let among = |names: &[&Vec<String>]| {

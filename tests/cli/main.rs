@@ -2,10 +2,16 @@
 
 mod diagnosis;
 mod errors;
+mod explanations;
+mod find;
 mod formulas;
 mod inputs;
+mod inspect;
+mod plain_text;
 mod readers;
 mod readme;
+mod reports;
 mod support;
+mod terminal;
 mod verdicts;
 mod warnings;

@@ -31,6 +31,21 @@ impl Folder {
         run_in(self.0.path(), arguments, Stdio::null())
     }
 
+    /// With a query, which may contain spaces. It goes before the first option.
+    pub fn ask(&self, arguments: &str, query: &str) -> Run {
+        let (files, options) = arguments.split_at(arguments.find(" --").unwrap_or(arguments.len()));
+        Run::of(self.command(files).arg(query).args(options.split_whitespace()))
+    }
+
+    /// For a test that sets the environment or the streams itself.
+    pub fn command(&self, arguments: &str) -> Command {
+        command_in(self.0.path(), arguments)
+    }
+
+    pub fn content(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
     /// The input comes from a file, since writing to a pipe would fail when the binary exits without reading it.
     pub fn run_with_input(&self, arguments: &str, input: &str) -> Run {
         let mut file = tempfile::tempfile().unwrap();
@@ -51,15 +66,14 @@ pub fn run_in_repository(arguments: &str) -> Run {
 }
 
 /// The arguments are split at white space.
-fn run_in(folder: &Path, arguments: &str, input: Stdio) -> Run {
+fn command_in(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tracecheck"));
-    command.args(arguments.split_whitespace()).current_dir(folder).env("NO_COLOR", "1").stdin(input);
-    let output = command.output().unwrap();
-    Run {
-        status: output.status.code().expect("the binary was ended by a signal"),
-        stdout: String::from_utf8(output.stdout).unwrap(),
-        stderr: String::from_utf8(output.stderr).unwrap(),
-    }
+    command.args(arguments.split_whitespace()).current_dir(folder).env("NO_COLOR", "1");
+    command
+}
+
+fn run_in(folder: &Path, arguments: &str, input: Stdio) -> Run {
+    Run::of(command_in(folder, arguments).stdin(input))
 }
 
 #[derive(Debug, PartialEq)]
@@ -70,6 +84,15 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn of(command: &mut Command) -> Run {
+        let output = command.output().unwrap();
+        Run {
+            status: output.status.code().expect("the binary was ended by a signal"),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
     #[track_caller]
     pub fn json(&self) -> Value {
         match serde_json::from_str(&self.stdout) {
