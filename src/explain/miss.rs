@@ -130,7 +130,10 @@ impl Explainer<'_, '_> {
             .tell(&similar, true)
             .filter(|story| !story.is_empty())
             .map_or_else(|| format!("`{}`", shortened(&similar.to_string())), |story| format!("“{story}”"));
-        self.offer(format!("at {} there is {told} instead", self.time(row.point)), |this| Some(this.cite(row)))
+        self.offer(format!("at {} there is {told} instead", self.time(row.point)), |this| {
+            this.cite(row);
+            Some(())
+        })
     }
 
     /// A formula that is true at no point of `seen`, the window of `point`.

@@ -120,6 +120,12 @@ impl<'s, 't> Explainer<'s, 't> {
         }
     }
 
+    /// A reason below which there is nothing more to show.
+    fn conclude(&mut self, reason: impl FnOnce(&mut Self) -> String) -> Step {
+        self.say(reason);
+        Some(())
+    }
+
     pub(super) fn wants_miss(&self) -> bool {
         self.blaming && self.found.nearest_miss.is_none()
     }
@@ -195,9 +201,9 @@ impl<'s, 't> Explainer<'s, 't> {
                 self.show_comparison(formula, *comparison, [a, b], point, truth)
             }
             (Kind::Verdict(property), _) => {
-                Some(self.say(|_| format!("the property {} {}", property.name, if truth { "holds" } else { "fails" })))
+                self.conclude(|_| format!("the property {} {}", property.name, if truth { "holds" } else { "fails" }))
             }
-            _ => Some(self.say(|this| format!("{} is {truth}", this.quote(formula)))),
+            _ => self.conclude(|this| format!("{} is {truth}", this.quote(formula))),
         }
     }
 
@@ -357,7 +363,7 @@ impl<'s, 't> Explainer<'s, 't> {
     fn show_at_stamp(&mut self, stamped: &Formula, there: &Formula, point: u64) -> Step {
         match self.probe.bindings(stamped, &[], &self.given, self.sure, point, 1)?.pop() {
             Some(moment) => self.with_given(moment, |this| this.show(there, point, false)),
-            None => Some(self.say(|this| format!("the trace has no point at {}", this.quote(stamped)))),
+            None => self.conclude(|this| format!("the trace has no point at {}", this.quote(stamped))),
         }
     }
 
@@ -387,13 +393,13 @@ impl<'s, 't> Explainer<'s, 't> {
             1,
         )?;
         let Some((_, value)) = computed.into_iter().flatten().find(|(known, _)| *known == result) else {
-            return Some(self.say(|this| {
+            return self.conclude(|this| {
                 format!(
                     "{} compares with something that has no value{}",
                     this.quote(formula),
                     this.when(formula, point)
                 )
-            }));
+            });
         };
         self.with_given(vec![(var, value)], |this| this.show(body, point, truth));
         let Source::Aggregate { binders, body: counted, .. } = source else { return Some(()) };
