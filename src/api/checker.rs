@@ -85,6 +85,13 @@ impl<'s> Checker<'s> {
         self
     }
 
+    /// Keeps the timelines and storyline that the HTML report draws, for the first three traces on which a property
+    /// fails, or else for the first trace.
+    pub fn timelines(mut self, timelines: bool) -> Self {
+        self.settings.timelines = timelines;
+        self
+    }
+
     /// Makes a property that is vacuous on every trace a failure of the run.
     pub fn deny_vacuous(mut self, deny: bool) -> Self {
         self.settings.deny_vacuous = deny;
@@ -197,9 +204,12 @@ impl<'s> Checker<'s> {
         load: impl Fn(I) -> Result<Vec<T>> + Sync,
     ) -> Result<Report> {
         let (keep, total, mut done) = (plan.keeps_traces(), inputs.size_hint().0 as u64, 0);
-        let examine = |trace: T| (plan.examine(trace.borrow()), keep.then(|| trace.borrow().clone()));
-        let work =
-            |(): &mut (), input: I| load(input).map(|traces| traces.into_iter().map(examine).collect::<Vec<_>>());
+        let examine = |traces: Vec<T>| {
+            let mut quota = plan.picture_quota();
+            let one = |trace: T| (plan.examine(trace.borrow(), &mut quota), keep.then(|| trace.borrow().clone()));
+            traces.into_iter().map(one).collect::<Vec<_>>()
+        };
+        let work = |(): &mut (), input: I| load(input).map(examine);
         in_order(self.threads.unwrap_or_else(available_threads), inputs, work, |found| {
             match found {
                 Ok(found) => found.into_iter().for_each(|(findings, trace)| collector.add(findings, trace)),

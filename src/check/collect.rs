@@ -8,6 +8,7 @@ use super::slips::Vocabulary;
 use super::{Diagnosis, Outcome, Report, Summary, Verdict};
 use crate::error::Diagnostic;
 use crate::eval::Engine;
+use crate::explain::Picture;
 use crate::term::Number;
 use crate::trace::Trace;
 
@@ -51,6 +52,7 @@ impl<'a> Collector<'a> {
             traces: Vec::new(),
             trace_count: 0,
             replay: None,
+            pictures: Vec::new(),
             deny_vacuous: plan.settings.deny_vacuous,
             deny_warnings: plan.settings.deny_warnings,
         };
@@ -73,6 +75,7 @@ impl<'a> Collector<'a> {
         self.count_blame(&findings.diagnoses);
         self.add_errors(findings.errors);
         findings.warnings.into_iter().for_each(|warning| self.add_warning(warning));
+        self.add_picture(findings.picture, findings.outcomes.iter().any(|(_, found)| found.verdict == Verdict::Fails));
         let featured = findings.outcomes.iter().any(|(index, outcome)| {
             outcome.verdict == Verdict::Fails && self.report.properties[*index].failing.len() < FEATURED
         });
@@ -84,6 +87,14 @@ impl<'a> Collector<'a> {
         if listed {
             self.report.diagnoses.extend(findings.diagnoses);
             self.report.traces.push(findings.trace);
+        }
+    }
+
+    /// The picture of a trace on which nothing fails is kept only until there is one of a failure.
+    fn add_picture(&mut self, picture: Option<Picture>, fails: bool) {
+        if self.plan.demand.admits_picture(fails) {
+            self.report.pictures.retain(|kept| kept.fails);
+            self.report.pictures.extend(picture);
         }
     }
 

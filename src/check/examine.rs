@@ -1,12 +1,13 @@
 //! Checks one trace, or all of them together.
 
+use super::demand::Quota;
 use super::diagnose::{Standing, diagnose};
 use super::plan::Plan;
 use super::slips::Vocabulary;
 use super::{Counterexample, Diagnosis, Outcome, Shown, TraceSummary, Verdict};
 use crate::error::Diagnostic;
 use crate::eval::{Counts, Engine, Given, Instance, Probe, Query};
-use crate::explain::Explainer;
+use crate::explain::{Explainer, PICTURED_EXAMPLES, Picture, Scene};
 use crate::spec::Property;
 use crate::syntax::Fault;
 use crate::term::Term;
@@ -29,6 +30,7 @@ pub(crate) struct Findings {
     pub(super) vocabulary: Vocabulary,
     pub(super) errors: Vec<Diagnostic>,
     pub(super) warnings: Vec<Diagnostic>,
+    pub(super) picture: Option<Picture>,
 }
 
 /// Checks each property at most once.
@@ -38,13 +40,20 @@ pub(super) struct Examiner<'a, 't> {
     trace_name: Option<&'t str>,
     budget: u64,
     explainer: Option<Explainer<'a, 't>>,
+    /// Of the first counterexamples of each property, if the report keeps pictures.
+    scenes: BTreeMap<usize, Vec<Scene>>,
     pub outcomes: BTreeMap<usize, Option<Outcome>>,
     pub errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
 }
 
 impl Plan<'_> {
-    pub fn examine(&self, trace: &Trace) -> Findings {
+    /// The room that is left for pictures, to be passed to `examine` for traces that follow one another.
+    pub fn picture_quota(&self) -> Quota {
+        self.demand.picture_quota()
+    }
+
+    pub fn examine(&self, trace: &Trace, quota: &mut Quota) -> Findings {
         let mut examiner = Examiner::of_one(self, trace);
         // Under a root over all traces, what is needed is known only later, when the trace may be gone.
         let shared =
@@ -67,7 +76,9 @@ impl Plan<'_> {
         let rated = self.spec.rated.iter().zip(&self.rated).map(holds).collect();
         let outcomes: Vec<(usize, Outcome)> =
             examiner.outcomes.into_iter().filter_map(|(index, outcome)| Some((index, outcome?))).collect();
+        let fails = outcomes.iter().any(|(_, outcome)| outcome.verdict == Verdict::Fails);
         Findings {
+            picture: quota.admits(fails).then(|| Picture::new(self.spec, trace, fails, &examiner.scenes)),
             trace: TraceSummary::of(trace),
             outcomes,
             diagnoses,
@@ -137,6 +148,7 @@ impl<'a, 't> Examiner<'a, 't> {
             outcomes: BTreeMap::new(),
             errors: Vec::new(),
             warnings: Vec::new(),
+            scenes: BTreeMap::new(),
         }
     }
 
@@ -165,11 +177,7 @@ impl<'a, 't> Examiner<'a, 't> {
             vacuous: verdict == Verdict::Holds && !counts.witnessed,
             violations: counts.violations,
             pending: counts.pending,
-            counterexamples: counts
-                .examples
-                .iter()
-                .map(|instance| self.counterexample(property, instance, self.plan.demand.wants_explanation(index)))
-                .collect(),
+            counterexamples: counts.examples.iter().map(|instance| self.counterexample(index, instance)).collect(),
         })
     }
 
@@ -188,7 +196,8 @@ impl<'a, 't> Examiner<'a, 't> {
         self.engine.count(query, examples, self.budget).map_err(refusal).ok()
     }
 
-    fn counterexample(&mut self, property: &Property, instance: &Instance, explained: bool) -> Counterexample {
+    fn counterexample(&mut self, index: usize, instance: &Instance) -> Counterexample {
+        let (property, explained) = (&self.plan.spec.properties[index], self.plan.demand.wants_explanation(index));
         let (part, trace) = (&property.parts[instance.part], self.engine.trace());
         let stamp = |point: u64| Shown::from(&Term::Number(trace.clock.stamp(point)));
         let shown = |given: &Given| match given {
@@ -203,8 +212,14 @@ impl<'a, 't> Examiner<'a, 't> {
         let first_stamp =
             instance.given.iter().find(|(var, _)| var.role == crate::spec::Role::Stamp).map(|(_, given)| shown(given));
         let new = || Explainer::new(self.plan.spec, Probe::like(&self.engine), self.plan.settings.complete);
+        let explanation = explained.then(|| Box::new(self.explainer.get_or_insert_with(new).explain(part, instance)));
+        if self.plan.settings.timelines && explained && self.trace_name.is_some() {
+            let scenes = self.scenes.entry(index).or_default();
+            let scene = || Scene::new(part, instance, point, self.explainer.as_ref());
+            scenes.extend((scenes.len() < PICTURED_EXAMPLES).then(scene));
+        }
         Counterexample {
-            explanation: explained.then(|| Box::new(self.explainer.get_or_insert_with(new).explain(part, instance))),
+            explanation,
             time: point.map(stamp).or(first_stamp),
             date: point.and_then(|point| trace.date(point)),
             bindings: part

@@ -211,6 +211,9 @@ pub struct Report {
     /// For simulated runs: the command that writes one again, when its seed is added.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<String>,
+    /// Of a few traces, for the HTML report.
+    #[serde(skip)]
+    pub(crate) pictures: Vec<crate::explain::Picture>,
     /// Whether a vacuous property counts as a failure.
     #[serde(skip)]
     pub(crate) deny_vacuous: bool,

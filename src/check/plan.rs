@@ -21,6 +21,8 @@ pub(crate) struct Settings {
     /// List only the first traces, and the first on which each property fails.
     pub brief: bool,
     pub explain: bool,
+    /// Keep pictures of a few traces.
+    pub timelines: bool,
     pub deny_vacuous: bool,
     pub deny_warnings: bool,
 }
@@ -36,6 +38,7 @@ impl Default for Settings {
             budget: None,
             brief: false,
             explain: true,
+            timelines: false,
             deny_vacuous: false,
             deny_warnings: false,
         }
@@ -81,7 +84,7 @@ impl<'s> Plan<'s> {
             global_roots,
             mentions: Mentions::default(),
             warnings: spec.warnings.clone(),
-            demand: super::demand::Demand::new(spec.properties.len(), settings.explain),
+            demand: super::demand::Demand::new(spec.properties.len(), settings.explain, settings.timelines),
             any_unrestricted: false,
             settings,
         };

@@ -36,6 +36,7 @@ impl Reporting {
     pub(super) fn prepare<'s>(&self, checker: Checker<'s>) -> Checker<'s> {
         let wants = |format: Format| self.format == format || self.report.iter().any(|(wanted, _)| *wanted == format);
         let checker = checker.brief(![Format::Json, Format::Junit, Format::Sarif].into_iter().any(wants));
+        let checker = checker.timelines(wants(Format::Html));
         checker.deny_vacuous(self.deny.contains(&Denied::Vacuous)).deny_warnings(self.deny.contains(&Denied::Warnings))
     }
 

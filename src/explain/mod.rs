@@ -6,6 +6,7 @@ mod explanation;
 mod miss;
 mod narrator;
 mod phrases;
+mod picture;
 mod reasons;
 mod timeline;
 
@@ -13,5 +14,6 @@ pub(crate) use chain::{Why, why};
 pub use explanation::{CitedFact, Explanation};
 pub(crate) use narrator::Narrator;
 pub(crate) use phrases::time_text;
+pub(crate) use picture::{PICTURED_EXAMPLES, Picture, Scene};
 pub(crate) use reasons::Explainer;
 pub(crate) use timeline::{Timeline, all_atoms, timeline};

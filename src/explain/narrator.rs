@@ -3,7 +3,7 @@
 use crate::eval::Matcher;
 use crate::spec::{Expr, Piece, Template};
 use crate::term::{Term, Terms, Value};
-use crate::trace::Trace;
+use crate::trace::{Table, Trace};
 use crate::write::rows_in_order;
 
 /// Templates can call one another in a circle, so the telling of one term may use only so many.
@@ -98,14 +98,17 @@ impl<'s> Narrator<'s> {
 
     /// A sentence for each fact, when it begins. A fact without a template stands as it is written.
     pub fn storyline(&mut self, trace: &Trace) -> impl Iterator<Item = StoryLine> {
-        rows_in_order(trace).into_iter().filter_map(move |(table, row)| {
-            let atom = table.atom(row, &trace.terms);
-            let text = match self.tell(&atom, table.truth) {
-                Some(told) => sentence(&told)?,
-                None => format!("{}{atom}", if table.truth { "" } else { "!" }),
-            };
-            Some(StoryLine { time: super::time_text(trace, table.times.start(row)), text })
-        })
+        rows_in_order(trace).into_iter().filter_map(move |(table, row)| self.line(trace, table, row))
+    }
+
+    /// `None` for a fact that a template leaves out.
+    pub(super) fn line(&mut self, trace: &Trace, table: &Table, row: usize) -> Option<StoryLine> {
+        let atom = table.atom(row, &trace.terms);
+        let text = match self.tell(&atom, table.truth) {
+            Some(told) => sentence(&told)?,
+            None => format!("{}{atom}", if table.truth { "" } else { "!" }),
+        };
+        Some(StoryLine { time: super::time_text(trace, table.times.start(row)), text })
     }
 }
 

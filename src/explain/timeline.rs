@@ -88,7 +88,7 @@ pub(crate) fn timeline(trace: &Trace, patterns: &[Atom], most: usize) -> Timelin
 }
 
 /// The columns that tell one row of the timeline from another.
-fn telling_columns(table: &Table, pattern: &Atom) -> smallvec::SmallVec<[usize; 4]> {
+pub(super) fn telling_columns(table: &Table, pattern: &Atom) -> smallvec::SmallVec<[usize; 4]> {
     match (&table.shape, &pattern.args) {
         (Shape::Atoms { .. }, _) => (0..table.columns.len()).collect(),
         (Shape::Records { fields, names }, Arguments::Named(named)) => {
@@ -99,7 +99,7 @@ fn telling_columns(table: &Table, pattern: &Atom) -> smallvec::SmallVec<[usize; 
     }
 }
 
-fn label(table: &Table, row: usize, pattern: &Atom, trace: &Trace) -> Term {
+pub(super) fn label(table: &Table, row: usize, pattern: &Atom, trace: &Trace) -> Term {
     let Shape::Records { fields, names } = &table.shape else { return table.atom(row, &trace.terms) };
     let value = |column: usize| table.columns[column].get(row).present().map(|value| trace.terms.term(value));
     let name = names.and_then(value).map(|name| name.plain()).or(pattern.name.clone()).unwrap_or(RECORD.into());

@@ -2,6 +2,7 @@
 
 mod findings;
 mod github;
+mod html;
 mod junit;
 mod markdown;
 mod matches;
@@ -33,6 +34,8 @@ pub enum Format {
     Github,
     /// For a job summary or a comment.
     Markdown,
+    /// One page that works offline.
+    Html,
     /// One JSON document.
     Json,
 }
@@ -55,6 +58,7 @@ impl Report {
             Format::Sarif => sarif::write(self, out),
             Format::Github => github::write(self, out),
             Format::Markdown => markdown::write(self, out),
+            Format::Html => html::write(self, out),
             Format::Json => {
                 serde_json::to_writer_pretty(&mut *out, self)?;
                 writeln!(out)

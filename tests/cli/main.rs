@@ -5,6 +5,7 @@ mod errors;
 mod explanations;
 mod find;
 mod formulas;
+mod html;
 mod inputs;
 mod inspect;
 mod plain_text;

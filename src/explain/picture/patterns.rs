@@ -1,0 +1,94 @@
+//! The atom patterns that a picture looks for, and how one reads when nothing matches it.
+
+use crate::eval::{Given, Probe};
+use crate::explain::phrases::symbol;
+use crate::spec::{Arguments, Atom, Formula, Kind, Pattern, Var};
+use crate::term::{RECORD, Term};
+use crate::trace::{Shape, Table, Trace};
+use indexmap::IndexSet;
+
+/// The atoms of a formula, and of the properties that it names.
+pub(super) fn written(formula: &Formula) -> Vec<Atom> {
+    let (mut atoms, mut named, mut todo) = (IndexSet::new(), IndexSet::new(), vec![formula]);
+    while let Some(formula) = todo.pop() {
+        formula.walk(&mut |part| match &*part.kind {
+            Kind::Atom(atom) => drop(atoms.insert(atom.clone())),
+            Kind::Verdict(property) if named.insert(&property.name) => todo.push(&property.formula),
+            _ => {}
+        });
+    }
+    atoms.into_iter().collect()
+}
+
+/// The pattern for just this fact. A record has none, since its other fields would split its row.
+pub(super) fn of_fact(table: &Table, row: usize, trace: &Trace) -> Option<Atom> {
+    let Shape::Atoms { name } = table.shape else { return None };
+    let args = table.columns.iter().map(|column| Pattern::Const(trace.terms.term(column.get(row)))).collect();
+    Some(Atom { name: Some(trace.terms.term(name).plain()), args: Arguments::Positional(args), truth: table.truth })
+}
+
+/// What the same subject was instead: `row(id: 7, state: _)` for `row(id: A, state: jailed)` with `A = 7`.
+pub(super) fn rivals(atom: &Atom, given: &[(Var, Given)]) -> Option<Atom> {
+    let Arguments::Named(fields) = &atom.args else { return None };
+    let open = |(field, pattern): &(String, Pattern)| match pattern {
+        Pattern::Const(Term::Text(_) | Term::Bool(_)) => (field.clone(), Pattern::Any),
+        _ => (field.clone(), pattern.clone()),
+    };
+    let opened = Atom { args: Arguments::Named(fields.iter().map(open).collect()), ..atom.clone() };
+    let filled = Probe::filled(&opened, given);
+    (opened != *atom && filled != opened).then_some(filled)
+}
+
+/// For each argument that may be a quantity: the patterns that leave it open and last, the likeliest first.
+pub(super) fn quantities(atom: &Atom) -> Vec<Vec<Atom>> {
+    let may_be_number = |pattern: &Pattern| {
+        matches!(pattern, Pattern::Any | Pattern::Var(_) | Pattern::Test(..) | Pattern::Const(Term::Number(_)))
+    };
+    let with = |args: Arguments| Atom { args, ..atom.clone() };
+    match &atom.args {
+        Arguments::Positional(args) => {
+            let split = args.split_last().filter(|(last, _)| may_be_number(last));
+            let open = |others: &[Pattern]| with(Arguments::Positional([others, &[Pattern::Any]].concat()));
+            split.map(|(_, others)| vec![open(others)]).into_iter().collect()
+        }
+        Arguments::Named(fields) => {
+            // The first of several fields is taken to say whose quantity it is.
+            let is_subject = |at: usize| at == 0 && fields.len() > 1;
+            let open = |measured: usize, by_subject: bool| {
+                let keeps = |at: usize| matches!(fields[at].1, Pattern::Const(_)) || by_subject && is_subject(at);
+                let kept = (0..fields.len()).filter(|&at| at != measured && keeps(at)).map(|at| fields[at].clone());
+                with(Arguments::Named(kept.chain([(fields[measured].0.clone(), Pattern::Any)]).collect()))
+            };
+            // It can be a quantity itself only if it is open, and is not all that tells the records apart.
+            let is_fixed = |(_, pattern): &(String, Pattern)| matches!(pattern, Pattern::Const(_));
+            let is_name = |at: usize| is_subject(at) && (is_fixed(&fields[0]) || fields[1..].iter().all(is_fixed));
+            let measured = (0..fields.len()).filter(|&at| may_be_number(&fields[at].1) && !is_name(at));
+            measured.map(|at| vec![open(at, false), open(at, true)]).collect()
+        }
+    }
+}
+
+/// With `_` for each variable.
+pub(super) fn text(atom: &Atom) -> String {
+    call(atom.name.as_deref().unwrap_or(RECORD), &atom.args)
+}
+
+fn call(name: &str, args: &Arguments) -> String {
+    let args: Vec<String> = match args {
+        Arguments::Positional(args) => args.iter().map(argument).collect(),
+        Arguments::Named(fields) => {
+            fields.iter().map(|(field, value)| format!("{field}: {}", argument(value))).collect()
+        }
+    };
+    if args.is_empty() { name.into() } else { format!("{name}({})", args.join(", ")) }
+}
+
+fn argument(pattern: &Pattern) -> String {
+    match pattern {
+        Pattern::Any | Pattern::Var(_) => "_".into(),
+        Pattern::Const(term) => term.to_string(),
+        Pattern::Test(comparison, limit) => format!("{} {limit}", symbol(*comparison)),
+        Pattern::List(items) => format!("[{}]", items.iter().map(argument).collect::<Vec<_>>().join(", ")),
+        Pattern::Compound(name, args) => call(name, args),
+    }
+}
