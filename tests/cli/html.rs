@@ -47,6 +47,7 @@ fn thinning_spares_the_counterexample_and_says_what_it_left_out() {
         assert!(asks.contains(&json!({"at": [time, time + 1.0]})), "{time}");
     }
     assert_eq!(asks.iter().map(|mark| mark["merged"].as_u64().unwrap_or(1)).sum::<u64>(), 10_000);
+    assert_eq!(picture["properties"]["Answered"]["examples"][0]["focus"][0], 70_000.0);
     assert_eq!(picture["overview"]["crowded"], true);
 }
 
@@ -62,7 +63,8 @@ fn a_quantity_is_a_curve_and_a_numbered_thing_is_not() {
 #[test]
 fn the_first_failing_traces_are_pictured_on_any_number_of_threads() {
     let names: Vec<String> = (0..9).map(|run| format!("runs/{run}.trace")).collect();
-    let text = |run: usize| if run % 2 == 0 { "1 asks(ann)\n2 answers(ann)" } else { "1 asks(ann)\n8 answers(ann)" };
+    let text =
+        |run: usize| if run.is_multiple_of(2) { "1 asks(ann)\n2 answers(ann)" } else { "1 asks(ann)\n8 answers(ann)" };
     let files = names.iter().enumerate().map(|(run, name)| (name.as_str(), text(run)));
     let folder = Folder::with(&files.chain([("props.ttl", ANSWERED)]).collect::<Vec<_>>());
     let pictured = |run: &Run| -> Vec<Value> {

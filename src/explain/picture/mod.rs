@@ -53,6 +53,8 @@ struct View {
     rows: Vec<Row>,
     /// Whether matching facts have no row, for want of room.
     crowded: bool,
+    /// The stamps of a counterexample and of the facts that it cites.
+    focus: Vec<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,6 +129,7 @@ impl View {
             truth: lane.truth,
             marks: thin::marks(&lane.stretches, detail, focus, trace),
         };
-        View { rows: lanes.into_iter().map(row).collect(), crowded }
+        let stamps = focus.iter().map(|&point| trace.clock.stamp(point).to_f64());
+        View { rows: lanes.into_iter().map(row).collect(), crowded, focus: stamps.collect() }
     }
 }

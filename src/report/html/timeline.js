@@ -3,7 +3,7 @@
 class Timeline {
   /** `example` is the counterexample to mark, if there is one. */
   constructor(picture, view, example) {
-    Object.assign(this, { picture, view, time: example?.time ?? null, facts: example?.explanation?.facts ?? [] });
+    Object.assign(this, { picture, view, time: example?.time ?? null });
     const due = example?.explanation?.window;
     this.due = due && [due[0], due[1] + picture.step];
     this.axis = h("div.axis");
@@ -16,9 +16,8 @@ class Timeline {
 
   /** The counterexample with room on both sides, else everything. */
   home() {
-    const { span, step, dated } = this.picture;
-    const cited = dated ? [] : this.facts.map((fact) => Number(fact.time));
-    const times = [this.time, ...(this.due ?? []), ...cited].filter(Number.isFinite);
+    const { span, step } = this.picture;
+    const times = [this.time, ...(this.due ?? []), ...this.view.focus].filter(Number.isFinite);
     if (!times.length) return span;
     const [from, to] = [Math.min(...times), Math.max(...times)];
     const margin = Math.max((to - from) / 2, 12 * step);
