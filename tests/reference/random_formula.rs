@@ -335,7 +335,7 @@ impl Author {
     fn amount(&mut self, room: &Room) -> Expr {
         match self.dice.below(8) {
             0 => self.number(room),
-            1 => Expr::If(self.connected(room, "|").into(), self.number(room).into(), self.number(room).into()),
+            1 => Expr::If(self.formula(room).into(), self.number(room).into(), self.number(room).into()),
             _ => self.aggregate(room),
         }
     }
@@ -372,7 +372,7 @@ impl Author {
     pub fn global_property(&mut self, room: &Room) -> Formula {
         if self.dice.one_in(4) {
             let share = Expr::Constant(Value::time(self.dice.pick(&[0, 25, 50, 100])));
-            let rated = self.property(room).join("&", self.property(room));
+            let rated = self.property(room);
             return Formula::Compare(Expr::Rate(rated.into()), self.dice.pick(&COMPARISONS), share);
         }
         self.global = true;
