@@ -5,6 +5,7 @@ use super::output::{self, Progress};
 use crate::error::{Diagnostic, Error, Result, printable};
 use crate::explain::Why;
 use crate::parallel::{available_threads, in_order};
+use crate::simulate::DEFAULT_LIMIT;
 use crate::{Simulator, Spec, Trace};
 use std::io::Write;
 use std::ops::Range;
@@ -48,7 +49,8 @@ impl Running {
         let own = self.set.iter().filter(|(name, _)| model.constants().any(|known| known == name));
         let options: String =
             without.chain(own.map(|(name, value)| format!(" --set {}", word(format!("{name}={value}"))))).collect();
-        format!("tracecheck simulate {}{options} -o run.trace --seed", word(path.display().to_string()))
+        let limit = if self.limit == DEFAULT_LIMIT { String::new() } else { format!(" --max-atoms {}", self.limit) };
+        format!("tracecheck simulate {}{options}{limit} -o run.trace --seed", word(path.display().to_string()))
     }
 }
 

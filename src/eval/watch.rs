@@ -67,16 +67,22 @@ impl Compiler {
         (binders.iter().map(|binder| binder.var).collect(), self.0.logic.exists(hidden.into_iter().collect(), body))
     }
 
+    /// A condition that constants make false has lost its atoms, but it needs no values either.
+    fn bindings(&mut self, id: Id, outer: &Vars, vars: &[Var]) -> Result<Arc<Search>, Var> {
+        let needed = if *self.0.logic.node(id) == Node::Bool(false) { &[] } else { vars };
+        restricted(self.0.find_all(id, outer, needed))
+    }
+
     pub fn choices(&mut self, binders: &[Binder], condition: &Formula) -> Result<Choices, Var> {
         let (vars, id) = self.condition(binders, condition, None);
         let outer = self.0.logic.free(id).iter().copied().filter(|var| !vars.contains(var)).collect();
-        Ok(Choices { search: restricted(self.0.find_all(id, &outer, &vars))?, vars })
+        Ok(Choices { search: self.bindings(id, &outer, &vars)?, vars })
     }
 
     /// `hidden` is a variable of the condition that does not tell one binding from another.
     pub fn watch(&mut self, binders: &[Binder], condition: &Formula, hidden: Option<Var>) -> Result<Watch, Var> {
         let (vars, id) = self.condition(binders, condition, hidden);
-        let (all, test) = (restricted(self.0.find_all(id, &Vars::new(), &vars))?, restricted(self.0.test(id))?);
+        let (all, test) = (self.bindings(id, &Vars::new(), &vars)?, restricted(self.0.test(id))?);
         // The variables of an outer `exists` join like the others, so that a change leads straight to those it concerns.
         let (mut parts, mut joined, mut todo) = (Vec::new(), vars.clone(), self.0.logic.conjuncts(id));
         while let Some(part) = todo.pop() {

@@ -64,9 +64,17 @@ pub(crate) fn why(program: &Program<'_>, mut history: History, atom: &Atom) -> R
     let episode_of = |row: &super::evidence::Citation<'_>| {
         by_start.get(&(row.table.atom(row.row, &trace.terms), row.table.truth, row.table.times.start(row.row))).copied()
     };
+    if episode_of(&first).is_none() {
+        let (atom, start) = (first.table.atom(first.row, &trace.terms), first.table.times.start(first.row));
+        let (time, origin) = (time_text(&trace, start), "`closed`, since nothing makes it true".into());
+        let link = Link { time, atom: format!("~{atom}"), story: None, origin, premises: Vec::new() };
+        return Ok(Why::True { links: vec![link], cut: false });
+    }
     // A cause comes before its effect, so taking the latest first meets each episode once.
     let (mut todo, mut links) = (episode_of(&first).into_iter().collect::<BTreeSet<usize>>(), Vec::new());
-    while let Some(index) = todo.pop_last().filter(|_| links.len() < MOST_LINES) {
+    while links.len() < MOST_LINES
+        && let Some(index) = todo.pop_last()
+    {
         let (episode, cause, atom) = (episodes[index], &causes[index], terms.term(episodes[index].atom));
         let mut premises = Vec::new();
         if let Some(rule) = program.rules.get(cause.origin) {
@@ -84,7 +92,7 @@ pub(crate) fn why(program: &Program<'_>, mut history: History, atom: &Atom) -> R
         links.push(Link { time, atom, story, origin: program.describe(cause.origin), premises });
     }
     links.reverse();
-    Ok(Why::True { cut: links.len() == MOST_LINES, links })
+    Ok(Why::True { cut: !todo.is_empty(), links })
 }
 
 /// The rule's cause as it reads on a finished trace, where `now` is no atom.
@@ -174,13 +182,14 @@ impl Inquiry<'_, '_> {
                 .atoms()
                 .into_iter()
                 .any(|(effect, truth)| truth == atom.truth && unify(effect, atom, program.spec.slots).is_some());
-            if fits && !program.givens.iter().any(|kept| std::ptr::eq(*kept, given)) {
+            if fits {
+                let reason = match program.givens.iter().any(|kept| std::ptr::eq(*kept, given)) {
+                    true => "could, but its time is off the clock, its values differ, or chance chose otherwise",
+                    false => "gives it, but was left out",
+                };
                 self.note(
                     depth,
-                    format!(
-                        "{} gives it, but was left out",
-                        self.label(given.name.as_deref().unwrap_or("given"), given.span)
-                    ),
+                    format!("{} {reason}", self.label(given.name.as_deref().unwrap_or("given"), given.span)),
                 );
             }
         }

@@ -1,5 +1,6 @@
 //! Runs the rules of a model and yields a trace.
 
+mod closed;
 mod effects;
 mod history;
 mod program;

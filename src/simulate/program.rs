@@ -1,8 +1,9 @@
 //! A model, compiled once for all its runs.
 
+use super::closed;
 use crate::error::{Diagnostic, Error, Result};
 use crate::eval::{Choices, Compiler, Watch};
-use crate::spec::{self, Binder, Effect, Expr, Formula, Kind, ModelClock, Rule, Spec, Var};
+use crate::spec::{self, Binder, Effect, Expr, Formula, Kind, ModelClock, Role, Rule, Spec, Var};
 use crate::syntax::{Fault, Span};
 use crate::term::Number;
 use crate::time::MAX_POINTS;
@@ -14,6 +15,20 @@ pub(super) enum Action<'s> {
     All(Vec<Action<'s>>),
     Chance(Vec<(Option<&'s Expr>, Action<'s>)>, Span),
     Over { choices: Choices, one: bool, action: Box<Action<'s>>, span: Span },
+}
+
+impl Action<'_> {
+    /// Whether two firings with the same values may set different atoms.
+    pub fn is_random(&self) -> bool {
+        match self {
+            Action::Set { .. } => false,
+            Action::All(actions) => actions.iter().any(Action::is_random),
+            Action::Chance(..) => true,
+            Action::Over { choices, one, action, .. } => {
+                *one && choices.vars.iter().any(|var| var.role != Role::Computed) || action.is_random()
+            }
+        }
+    }
 }
 
 /// The `[e,f,g,h]` of a rule, in steps.
@@ -96,6 +111,7 @@ impl<'s> Program<'s> {
     }
 
     fn add_rule(&mut self, rule: &'s Rule, compiler: &mut Compiler) -> Result<(), Fault> {
+        closed::refuse_falsity(&rule.cause, &self.spec.model.closed)?;
         let watch = compiler
             .watch(&rule.binders, &rule.cause, rule.now)
             .map_err(|var| unbounded(var, &rule.binders, &rule.cause))?;

@@ -8,6 +8,7 @@ mod formulas;
 mod html;
 mod inputs;
 mod inspect;
+mod models;
 mod plain_text;
 mod readers;
 mod readme;

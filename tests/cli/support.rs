@@ -1,6 +1,7 @@
 //! Writes files, runs the binary on them, and reads what it printed.
 
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{Seek, Write};
 use std::path::Path;
@@ -25,6 +26,14 @@ impl Folder {
     /// With `story.trace` and `props.ttl`.
     pub fn story(trace: &str, properties: &str) -> Folder {
         Folder::with(&[("story.trace", trace), ("props.ttl", properties)])
+    }
+
+    /// The name and the content of each file in a subfolder.
+    pub fn files(&self, subfolder: &str) -> BTreeMap<String, String> {
+        let entries = fs::read_dir(self.0.path().join(subfolder)).unwrap().map(Result::unwrap);
+        entries
+            .map(|file| (file.file_name().into_string().unwrap(), fs::read_to_string(file.path()).unwrap()))
+            .collect()
     }
 
     pub fn run(&self, arguments: &str) -> Run {

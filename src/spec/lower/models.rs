@@ -51,7 +51,8 @@ impl Lowerer<'_> {
         let span = start.span.to(step.unwrap_or(end).span);
         let mut number = |written: &ast::Expr| {
             let number = self.number(written)?.as_const().and_then(Term::as_number);
-            number.map(Number::canonical).ok_or_else(|| Fault::new(written.span, "a constant number is needed here"))
+            let exact = number.map(Number::canonical).filter(|number| number.parts().is_some());
+            exact.ok_or_else(|| Fault::new(written.span, "a constant that is an exact decimal is needed here"))
         };
         let clock =
             ModelClock { start: number(start)?, end: number(end)?, step: step.map_or(Ok(Number::ONE), number)?, span };
@@ -201,7 +202,7 @@ impl Lowerer<'_> {
         self.with_hoisted(span, |this| {
             let atom = match &*written.kind {
                 Ast::Name(name) if this.variable(name).is_none() && this.meaning(name).is_none() && written.word() != Some("false") => Expr::Const(Term::text(&name.text)),
-                Ast::Call(name, args) if !matches!(this.meaning(name), Some(Meaning::Define(..))) => this.compound(name, args, span)?.expr,
+                Ast::Call(name, args) if !matches!(this.meaning(name), Some(Meaning::Define(..))) => this.compound(name, &by_field(args), span)?.expr,
                 _ => {
                     let hint = "an effect is made of atoms, `~atom`, `&`, `forall`, `exists` and `chance(0.3 => a, else => b)`";
                     return Err(Fault::new(span, "this cannot be brought about").hint(hint));
@@ -232,6 +233,13 @@ impl Lowerer<'_> {
             })
         })
     }
+}
+
+/// A record is one atom in whatever order its fields are written. Positional arguments stay as they are.
+fn by_field(args: &[Argument]) -> Vec<Argument> {
+    let mut args = args.to_vec();
+    args.sort_by_key(|arg| arg.field.as_ref().map(|field| field.text.clone()));
+    args
 }
 
 fn has_stamp(expr: &Expr) -> bool {

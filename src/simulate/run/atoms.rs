@@ -1,0 +1,116 @@
+//! Counts the firings that support each atom, and records when its value changes.
+
+use super::{Firing, Run};
+use crate::error::Result;
+use crate::eval::AtomId;
+use crate::simulate::effects::{self, MAX_ATOM_SIZE};
+use crate::simulate::history::Episode;
+use crate::spec::NOW_ATOM;
+use crate::syntax::Fault;
+use crate::term::{MAX_DEPTH, Terms, Value};
+
+/// For each distinct atom that a run may have, it may have this many facts.
+const FACTS_PER_ATOM: usize = 25;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Support {
+    pub atom: Value,
+    /// For false and for true: how many firings support it, and the episode that is going on.
+    pub count: [u32; 2],
+    episode: [Option<u32>; 2],
+    /// The firing that gave it its first support of this step.
+    by: [usize; 2],
+    pub closed: bool,
+}
+
+impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
+    /// The atom through which rules read `now`.
+    pub(super) fn stamp_atom(&mut self, rule: usize) -> Result<AtomId> {
+        let (stamp, terms) = (self.history.stamp(self.now), self.monitor.terms());
+        let (name, stamp) = (terms.text(NOW_ATOM), terms.number(stamp));
+        let atom = terms.compound(name, &[stamp]);
+        let id = self.intern(atom, rule)?;
+        self.supports[id.0 as usize].closed = false;
+        Ok(id)
+    }
+
+    pub(super) fn support(&mut self, id: usize) -> Result<()> {
+        let (index, mut settings) = (self.firings[id].origin, std::mem::take(&mut self.settings));
+        let origin = &self.program.origins[index];
+        self.monitor.bind(&origin.vars, &self.firings[id].values);
+        effects::perform(&origin.action, &mut self.monitor, &mut self.dice, &mut settings, self.limit).map_err(
+            |fault| {
+                self.error(Fault {
+                    message: format!(
+                        "{}, in {} at {}",
+                        fault.message,
+                        self.program.describe(index),
+                        self.history.stamp(self.now)
+                    ),
+                    ..fault
+                })
+            },
+        )?;
+        self.history.firings += u64::from(index < self.program.rules.len());
+        for (atom, truth) in settings.drain(..) {
+            let atom = self.intern(atom, index)?;
+            let (support, side) = (&mut self.supports[atom.0 as usize], usize::from(truth));
+            if truth || !support.closed {
+                support.by[side] = if support.count[side] == 0 { id } else { support.by[side] };
+                support.count[side] += 1;
+                self.firings[id].supported.push((atom, truth));
+                self.touched.push((atom, truth));
+            }
+        }
+        self.settings = settings;
+        Ok(())
+    }
+
+    fn intern(&mut self, atom: Value, origin: usize) -> Result<AtomId> {
+        let (id, is_new) = self.monitor.intern(atom);
+        if is_new {
+            if !effects::is_modest(atom, self.monitor.terms(), 0, &mut { MAX_ATOM_SIZE }) {
+                return Err(self.runaway(
+                    origin,
+                    format!(
+                        "makes an atom that is nested more than {MAX_DEPTH} deep or has more than {MAX_ATOM_SIZE} parts"
+                    ),
+                ));
+            }
+            if self.supports.len() >= self.limit {
+                return Err(self.runaway(origin, format!("takes the run past {} distinct atoms", self.limit)));
+            }
+            let closed = (self.is_closed)(atom, self.monitor.terms());
+            self.supports.push(Support { atom, count: [0; 2], episode: [None; 2], by: [0; 2], closed });
+        }
+        Ok(id)
+    }
+
+    /// Finds which atoms have really changed, now that all the events of the step are in.
+    pub(super) fn settle(&mut self, changes: &mut Vec<(AtomId, bool, bool)>) -> Result<()> {
+        let mut touched = std::mem::take(&mut self.touched);
+        for (id, truth) in touched.drain(..) {
+            let (support, side) = (&mut self.supports[id.0 as usize], usize::from(truth));
+            match (support.count[side] > 0, support.episode[side]) {
+                (true, _) if support.count[1 - side] > 0 => return Err(self.contradiction(id)),
+                (true, None) => {
+                    let Firing { origin, values, since, .. } = &self.firings[support.by[side]];
+                    let episode = Episode { atom: support.atom, truth, start: self.now, end: self.program.len };
+                    support.episode[side] = Some(self.history.begin(episode, *origin, values, *since));
+                    if self.history.episodes.len() > self.limit * FACTS_PER_ATOM {
+                        return Err(self
+                            .runaway(*origin, format!("takes the trace past {} facts", self.limit * FACTS_PER_ATOM)));
+                    }
+                }
+                (false, Some(episode)) => {
+                    self.history.episodes[episode as usize].end = self.now;
+                    support.episode[side] = None;
+                }
+                _ => continue,
+            }
+            changes.push((id, truth, support.count[side] > 0));
+        }
+        self.touched = touched;
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! When given facts hold.
+
+use super::{Event, Firing, Run};
+use crate::error::Result;
+use crate::spec::When;
+use crate::syntax::Fault;
+use crate::term::{Number, Terms, Value};
+
+/// One occurrence of given facts, in steps from the start of the clock.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Occurrence {
+    start: i64,
+    end: i64,
+    period: Option<i64>,
+}
+
+impl Occurrence {
+    fn next(self) -> Option<Occurrence> {
+        self.period.map(|period| Occurrence { start: self.start + period, end: self.end + period, ..self })
+    }
+
+    /// Skips the repetitions that are over before the clock starts.
+    fn earliest_on_clock(self) -> Occurrence {
+        let shift = self.period.filter(|_| self.end <= 0).map_or(0, |period| (1 - self.end / period) * period);
+        Occurrence { start: self.start + shift, end: self.end + shift, ..self }
+    }
+}
+
+impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
+    pub(super) fn schedule_given(&mut self, given: usize) -> Result<()> {
+        let (program, origin) = (self.program, self.program.rules.len() + given);
+        let throughout = Occurrence { start: 0, end: program.len as i64, period: None };
+        let bindings = self.monitor.choices(&program.given_choices[given]);
+        for values in bindings.ok_or_else(|| self.runaway(origin, format!("has more than {} bindings", self.limit)))? {
+            self.monitor.bind(&program.origins[origin].vars, &values);
+            let first = program.givens[given].when.as_ref().map_or(Ok(throughout), |when| self.first(when, origin));
+            let first = first.map_err(|fault| self.error(fault))?;
+            self.occur(Firing { origin, values, ..Firing::default() }, first)?;
+        }
+        Ok(())
+    }
+
+    fn first(&self, when: &When, origin: usize) -> Result<Occurrence, Fault> {
+        let (origin, zero) = (&self.program.origins[origin], self.program.clock.start);
+        let fault = |message: &str| Fault::new(origin.span, message);
+        let steps = |expr, from: Number| {
+            let length = self.monitor.number(expr).and_then(|time| time.minus(from));
+            self.program.steps(length.ok_or_else(|| fault("the time of these facts is not a number"))?, origin.span)
+        };
+        let start = steps(&when.start, zero)?;
+        let end = when.end.as_ref().map_or(Ok(start + 1), |end| steps(end, zero))?;
+        match when.every.as_ref().map(|every| steps(every, Number::ZERO)).transpose()? {
+            _ if end < start => Err(fault("these facts end before they start")),
+            Some(..=0) => Err(fault("the period of these facts must be above 0")),
+            // Repetitions that leave no gap are one stretch, unless each has its own draw.
+            Some(period) if period <= end - start && !origin.action.is_random() => {
+                Ok(Occurrence { start, end: self.program.len as i64, period: None })
+            }
+            period => Ok(Occurrence { start, end, period }.earliest_on_clock()),
+        }
+    }
+
+    /// Schedules the occurrences that are under way at the first point, and the one after them.
+    fn occur(&mut self, firing: Firing, first: Occurrence) -> Result<()> {
+        for occurrence in std::iter::successors(Some(first), |occurrence| occurrence.next()) {
+            let Occurrence { start, end, .. } = occurrence;
+            if start.max(0) >= end || start >= self.program.len as i64 {
+                break;
+            }
+            let next = occurrence.next().filter(|_| start > 0);
+            let id = self.begin(Firing { next, ..firing.clone() }, start.max(0) as u64)?;
+            self.schedule(end as u64, Event::Withdraw(id));
+            if start > 0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Each occurrence schedules the next as it begins, since the two may overlap.
+    pub(super) fn recur(&mut self, id: usize) -> Result<()> {
+        let Firing { origin, ref values, next: Some(next), .. } = self.firings[id] else { return Ok(()) };
+        self.occur(Firing { origin, values: values.clone(), ..Firing::default() }, next)
+    }
+}

@@ -1,0 +1,177 @@
+//! One run. Time jumps from one scheduled event to the next.
+//!
+//! While a rule's cause holds for a binding, that stretch is one *firing*. It supports its effects from
+//! `start + g + d`, and withdraws at `end + d + h`. An atom has a value as long as some firing supports it.
+
+mod atoms;
+mod faults;
+mod givens;
+
+use super::effects::Dice;
+use super::history::History;
+use super::program::Program;
+use crate::error::Result;
+use crate::eval::{AtomId, Key, Monitor, Overwhelmed, Turn};
+use crate::term::{Terms, Value};
+use crate::trace::Trace;
+use atoms::Support;
+use givens::Occurrence;
+use hashbrown::hash_map::Entry;
+use smallvec::SmallVec;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default)]
+struct Firing {
+    origin: usize,
+    values: Key,
+    /// When its cause began to hold.
+    since: u64,
+    delay: u64,
+    /// Its cause did not last long enough.
+    cancelled: bool,
+    /// For periodic facts: the occurrence that this one schedules.
+    next: Option<Occurrence>,
+    supported: SmallVec<[(AtomId, bool); 2]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Event {
+    Support(usize),
+    Withdraw(usize),
+}
+
+struct Run<'a, C> {
+    program: &'a Program<'a>,
+    monitor: Monitor<'a>,
+    dice: Dice,
+    limit: usize,
+    is_closed: C,
+    now: u64,
+    agenda: BTreeMap<u64, Vec<Event>>,
+    firings: Vec<Firing>,
+    vacant: Vec<usize>,
+    /// For each rule, the firing of each binding for which its cause holds.
+    active: Vec<hashbrown::HashMap<Key, usize, foldhash::fast::RandomState>>,
+    supports: Vec<Support>,
+    touched: Vec<(AtomId, bool)>,
+    settings: Vec<(Value, bool)>,
+    history: History,
+}
+
+/// `limit` is the most distinct atoms.
+pub(crate) fn run(program: &Program<'_>, seed: u64, limit: usize, with_causes: bool) -> Result<History> {
+    let blank = Trace::blank();
+    let mut monitor = Monitor::new(&blank, &program.watches, program.spec.slots, limit);
+    let mut run = Run {
+        program,
+        is_closed: monitor.sieve(&program.spec.model.closed),
+        monitor,
+        dice: Dice::new(seed),
+        limit,
+        now: 0,
+        agenda: BTreeMap::from([(0, Vec::new())]),
+        firings: Vec::new(),
+        vacant: Vec::new(),
+        active: vec![Default::default(); program.rules.len()],
+        supports: Vec::new(),
+        touched: Vec::new(),
+        settings: Vec::new(),
+        history: History::new(program, with_causes),
+    };
+    (0..program.givens.len()).try_for_each(|given| run.schedule_given(given))?;
+    run.play()?;
+    run.history.closed = run.supports.iter().filter(|support| support.closed).map(|support| support.atom).collect();
+    run.history.terms = std::mem::take(run.monitor.terms());
+    Ok(run.history)
+}
+
+impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
+    fn play(&mut self) -> Result<()> {
+        let (mut changes, mut turns, mut stamp) = (Vec::new(), Vec::new(), None);
+        let ticking = self.program.rules.iter().position(|rule| rule.now.is_some());
+        while let Some((now, events)) = self.agenda.pop_first() {
+            self.now = now;
+            events.into_iter().try_for_each(|event| self.handle(event))?;
+            self.settle(&mut changes)?;
+            if let Some(rule) = ticking {
+                changes.extend(stamp.map(|old| (old, true, false)));
+                changes.push((*stamp.insert(self.stamp_atom(rule)?), true, true));
+                if now + 1 < self.program.len {
+                    self.agenda.entry(now + 1).or_default();
+                }
+            }
+            let watched = if now == 0 {
+                self.monitor.start(&changes, &mut turns)
+            } else {
+                self.monitor.advance(&changes, &mut turns)
+            };
+            watched
+                .map_err(|Overwhelmed(rule)| self.runaway(rule, format!("has more than {} bindings", self.limit)))?;
+            turns.drain(..).try_for_each(|turn| self.turn(turn))?;
+            changes.clear();
+        }
+        Ok(())
+    }
+
+    fn schedule(&mut self, when: u64, event: Event) {
+        if when < self.program.len {
+            self.agenda.entry(when).or_default().push(event);
+        }
+    }
+
+    fn begin(&mut self, firing: Firing, when: u64) -> Result<usize> {
+        let (origin, id) = (firing.origin, self.vacant.pop().unwrap_or(self.firings.len()));
+        if id == self.firings.len() {
+            self.firings.push(firing)
+        } else {
+            self.firings[id] = firing
+        }
+        self.schedule(when, Event::Support(id));
+        if id >= self.limit * 2 {
+            Err(self.runaway(origin, format!("has more than {} firings under way", self.limit * 2)))
+        } else {
+            Ok(id)
+        }
+    }
+
+    fn turn(&mut self, Turn { watch: rule, values, holds }: Turn) -> Result<()> {
+        let (timing, now) = (self.program.timings[rule], self.now);
+        match (self.active[rule].entry(values), holds) {
+            (Entry::Vacant(entry), true) => {
+                let (values, delay) =
+                    (entry.key().clone(), timing.least + self.dice.below(timing.most - timing.least + 1));
+                entry.insert(self.vacant.last().copied().unwrap_or(self.firings.len()));
+                self.begin(
+                    Firing { origin: rule, values, since: now, delay, ..Firing::default() },
+                    now + timing.held + delay,
+                )?;
+            }
+            (Entry::Occupied(entry), false) => {
+                let id = entry.remove();
+                let firing = &mut self.firings[id];
+                firing.cancelled = now - firing.since < timing.held;
+                let (cancelled, end) = (firing.cancelled, now + firing.delay + timing.lasts);
+                if !cancelled {
+                    self.schedule(end, Event::Withdraw(id));
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn handle(&mut self, event: Event) -> Result<()> {
+        match event {
+            Event::Support(id) if !self.firings[id].cancelled => self.support(id).and_then(|()| self.recur(id)),
+            Event::Support(id) | Event::Withdraw(id) => {
+                let firing = std::mem::take(&mut self.firings[id]);
+                for &(atom, truth) in &firing.supported {
+                    self.supports[atom.0 as usize].count[usize::from(truth)] -= 1;
+                    self.touched.push((atom, truth));
+                }
+                self.vacant.push(id);
+                Ok(())
+            }
+        }
+    }
+}
