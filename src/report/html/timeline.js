@@ -119,7 +119,8 @@ class Timeline {
     const [left, right] = [Math.max(this.x(from), -1), Math.min(this.x(to), 101)];
     if (right < 0 || left > 100) return null;
     const element = h(selector, attributes, children);
-    Object.assign(element.style, { left: `${left}%`, width: `${right - left}%` });
+    // An instant at the very end would lie beyond the edge.
+    Object.assign(element.style, { left: `min(${left}%, 100% - 3px)`, width: `${right - left}%` });
     return element;
   }
 
