@@ -1,5 +1,6 @@
 //! Generates the parsers from `grammar/`.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    lalrpop::Configuration::new().emit_rerun_directives(true).process_dir("grammar")
+    println!("cargo::rerun-if-changed=grammar");
+    lalrpop::Configuration::new().process_dir("grammar")
 }

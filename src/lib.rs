@@ -8,6 +8,7 @@ mod cli;
 mod error;
 mod eval;
 mod explain;
+mod leadsto;
 mod parallel;
 mod read;
 mod report;

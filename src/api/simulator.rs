@@ -68,9 +68,10 @@ impl Trace {
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
-    /// Writes a `.trace` file, whole or not at all.
+    /// Writes a `.trace` file, or a `.tr` or `.jsonl` file if that is its extension, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        write::replace_file(path.as_ref(), |out| write::write_stepped(self, out))
+        let format = write::TraceFormat::of_path(path.as_ref())?;
+        write::replace_file(path.as_ref(), |out| format.write(std::slice::from_ref(self), out))
     }
 }
 

@@ -47,7 +47,7 @@ impl<'a> Collector<'a> {
             results: Vec::new(),
             diagnoses: Vec::new(),
             warnings: Vec::new(),
-            errors: Vec::new(),
+            errors: plan.refusals.clone(),
             properties: spec.properties.iter().enumerate().map(summary).collect(),
             traces: Vec::new(),
             trace_count: 0,
@@ -159,20 +159,41 @@ impl<'a> Collector<'a> {
         } else {
             Trace::share_terms(&mut traces)
         }
-        let rates = self.rated.iter().map(|&holds| Number::from(holds).over(self.report.trace_count.into())).collect();
-        let engine = Engine::over_all(&traces, plan.spec.slots, rates);
-        let mut examiner = Examiner::new(plan, engine, None, traces.iter().map(Trace::facts).sum());
+        let rates: Vec<Option<Number>> =
+            self.rated.iter().map(|&holds| Number::from(holds).over(self.report.trace_count.into())).collect();
+        let needs_one_clock = plan
+            .queries
+            .iter()
+            .zip(&plan.spec.properties)
+            .any(|(query, property)| query.is_some() && property.is_aligned());
+        let aligned =
+            needs_one_clock.then(|| Trace::aligned(&traces).map_err(|error| self.add_errors(error.0)).ok()).flatten();
+        aligned.iter().flat_map(|aligned| plan.unnamed(aligned)).for_each(|warning| self.add_warning(warning));
+        let examiner = |traces| {
+            Examiner::new(
+                plan,
+                Engine::over_all(traces, plan.spec.slots, Vec::clone(&rates)),
+                None,
+                traces.iter().map(Trace::facts).sum(),
+            )
+        };
+        let mut examiners = [Some(examiner(&traces)), aligned.as_deref().map(examiner)];
+        let mut standing =
+            |index: usize| examiners[usize::from(plan.spec.properties[index].is_aligned())].as_mut()?.standing(index);
         for index in globals {
-            examiner.standing(index);
+            standing(index);
         }
         for &root in &plan.global_roots {
-            let walk = diagnose(plan.spec, root, None, |node| match plan.spec.properties[node].is_global() {
-                true => examiner.standing(node),
-                false => self.standing_on_each(node, &traces),
+            let walk = diagnose(plan.spec, root, None, |node| {
+                if plan.spec.properties[node].is_global() {
+                    standing(node)
+                } else {
+                    self.standing_on_each(node, &traces)
+                }
             });
             self.report.diagnoses.extend((plan.settings.economical || !walk.failing.is_empty()).then_some(walk));
         }
-        self.absorb(examiner);
+        examiners.into_iter().flatten().for_each(|examiner| self.absorb(examiner));
     }
 
     /// Under a root over all traces, a property of one trace fails if it fails on any.

@@ -85,7 +85,7 @@ impl Plan<'_> {
             rated,
             vocabulary: self.mentions.vocabulary(trace),
             errors: examiner.errors,
-            warnings: skipped_lines(trace).into_iter().chain(examiner.warnings).collect(),
+            warnings: trace.skipped_lines().into_iter().chain(examiner.warnings).collect(),
         }
     }
 
@@ -111,12 +111,6 @@ impl TraceSummary {
             type_field,
         }
     }
-}
-
-fn skipped_lines(trace: &Trace) -> Option<Diagnostic> {
-    let (first, count) = (trace.remarks.first_skipped.clone()?, trace.remarks.skipped_lines);
-    let lines = if count == 1 { "1 broken line was".into() } else { format!("{count} broken lines were") };
-    Some(Diagnostic { message: format!("{lines} skipped, this one first: {}", first.message), hint: None, ..first })
 }
 
 fn verdict(counts: &Counts) -> Verdict {
@@ -182,6 +176,11 @@ impl<'a, 't> Examiner<'a, 't> {
     }
 
     fn counts(&mut self, property: &Property, query: &Query, examples: usize) -> Option<Counts> {
+        for partition in &property.uses.partitions {
+            self.engine.cut(partition);
+            // An explainer knows only the partitions that were there when it was made.
+            self.explainer = None;
+        }
         let refusal = |var: Option<crate::spec::Var>| {
             let culprit = var.and_then(|var| property.formula.binder(var)).filter(|binder| binder.name != "_");
             let trace = self.trace_name.map(|name| format!(" on {name}")).unwrap_or_default();

@@ -5,6 +5,7 @@ use crate::error::{Diagnostic, Result};
 use crate::eval::{Compiler, Query};
 use crate::spec::{Binder, Property, Spec};
 use crate::syntax::Fault;
+use crate::trace::Trace;
 use std::collections::{BTreeSet, HashSet};
 
 /// How to check.
@@ -60,6 +61,7 @@ pub(crate) struct Plan<'s> {
     pub(super) global_roots: Vec<usize>,
     pub(super) mentions: Mentions,
     pub warnings: Vec<Fault>,
+    pub(super) refusals: Vec<Diagnostic>,
     pub(super) demand: super::demand::Demand,
     any_unrestricted: bool,
 }
@@ -75,7 +77,12 @@ impl<'s> Plan<'s> {
             roots.iter().flat_map(|&root| spec.tree.below(root)).chain(always.iter().copied()).collect();
         let is_global = |root: &usize| spec.tree.below(*root).iter().any(|&node| spec.properties[node].is_global());
         let (global_roots, local_roots) = roots.into_iter().partition(is_global);
+        let refusals = needed
+            .iter()
+            .filter_map(|&index| Some(spec.sources.diagnostic(spec.properties[index].refusal.clone()?)))
+            .collect();
         let mut plan = Plan {
+            refusals,
             spec,
             queries: spec.properties.iter().map(|_| None).collect(),
             rated: spec.rated.iter().map(|_| None).collect(),
@@ -89,7 +96,7 @@ impl<'s> Plan<'s> {
             settings,
         };
         let mut compiler = Compiler::default();
-        for index in needed {
+        for index in needed.into_iter().filter(|&index| spec.properties[index].refusal.is_none()) {
             let property = &spec.properties[index];
             plan.mentions.extend(&property.uses.mentions);
             plan.queries[index] = Some(plan.compile(&mut compiler, property));
@@ -116,6 +123,46 @@ impl<'s> Plan<'s> {
     /// The fields of a log that the properties name, and whether all the others must be read too.
     pub fn fields(&self) -> (HashSet<String>, bool) {
         (self.mentions.fields(), self.any_unrestricted)
+    }
+
+    /// Where properties name their traces, a trace that none names is not looked at, and a name that no trace has reads nothing.
+    pub(super) fn unnamed(&self, aligned: &[Trace]) -> Vec<Diagnostic> {
+        let checked = self
+            .spec
+            .properties
+            .iter()
+            .zip(&self.queries)
+            .filter(|(_, query)| query.is_some())
+            .map(|(property, _)| property);
+        let named: Vec<_> = checked
+            .clone()
+            .flat_map(|property| {
+                property
+                    .uses
+                    .partitions
+                    .iter()
+                    .flat_map(|partition| &partition.atoms)
+                    .map(move |(name, _)| (name, property))
+            })
+            .collect();
+        let reads_all = checked.clone().any(|property| !property.is_aligned()) || named.is_empty();
+        let is_read = |trace: &Trace| {
+            reads_all || named.iter().any(|(name, _)| name.as_ref().is_none_or(|name| *name == trace.label()))
+        };
+        let unread = aligned.iter().filter(|trace| !is_read(trace)).take(1).map(|trace| {
+            Diagnostic::new(format!("no property looks at this trace, which is `{}`", trace.label()))
+                .in_file(trace.name())
+                .hint("quantify over the sort `TRACE` to check every trace")
+        });
+        let absent = named.iter().find_map(|(name, property)| {
+            Some((name.as_ref().filter(|name| aligned.iter().all(|trace| trace.label() != **name))?, property))
+        });
+        let absent = absent.map(|(name, property)| {
+            self.spec
+                .sources
+                .diagnostic(Fault::new(property.span, format!("there is no trace `{name}`, so nothing holds in it")))
+        });
+        unread.chain(absent).collect()
     }
 
     /// The first property that needs all the traces at hand.

@@ -43,6 +43,8 @@ pub(super) enum Command {
     Why(WhyArgs),
     /// Tell a trace as a story
     Narrate(Narrate),
+    /// Write a trace as .trace, .tr or JSON Lines, or a .lt or .fm file as .ttl
+    Convert(Convert),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -50,7 +52,7 @@ pub(super) enum Command {
 #[derive(Debug, Args)]
 pub(super) struct Find {
     /// Traces, then the query: 'A, B, t: time where FORMULA', a formula, or the name of a definition
-    #[arg(required = true, num_args = 2.., value_name = "TRACE... QUERY")]
+    #[arg(required = true, num_args = 1.., value_name = "TRACE... QUERY")]
     pub arguments: Vec<String>,
     /// A .ttl file whose definitions, sorts and constants the query may use
     #[arg(long, value_name = "FILE")]
@@ -95,6 +97,29 @@ pub(super) struct Check {
     /// Make these a failure
     #[arg(long, value_enum, value_name = "WHAT", value_delimiter = ',')]
     pub deny: Vec<Denied>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Convert {
+    /// A trace of any format, a .lt model or a .fm file of properties
+    pub input: PathBuf,
+    /// The same as --output
+    #[arg(value_name = "OUTPUT", conflicts_with = "output")]
+    pub target: Option<PathBuf>,
+    /// The file to write, whose extension gives the format [default: standard output]
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// The format of a trace, where no extension gives it [default: trace]
+    #[arg(long, value_enum)]
+    pub format: Option<crate::write::TraceFormat>,
+    /// Give a constant another value (repeatable)
+    #[arg(long, value_name = "CONST=VALUE", value_parser = pair)]
+    pub set: Vec<(String, String)>,
+    /// A .ttl file that says how to read the log
+    #[arg(long, value_name = "FILE")]
+    pub from: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 #[derive(Debug, Args)]

@@ -72,7 +72,8 @@ pub(super) fn check(args: &Check) -> Result<u8> {
 
 fn check_file(path: &Path, deny_warnings: bool) -> Result<u8> {
     let spec = Spec::load(path)?;
-    if spec.model.clock.is_some() {
+    crate::Error::unless_empty(spec.refusals())?;
+    if spec.model.clock.is_some() && spec.one_run().is_ok() {
         Simulator::new(&spec)?;
     }
     let warnings = spec.warnings();

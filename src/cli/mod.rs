@@ -1,6 +1,7 @@
 //! The `tracecheck` command: arguments, files, colour and exit status.
 
 mod args;
+mod convert;
 mod inspect;
 mod models;
 mod output;
@@ -40,6 +41,7 @@ fn dispatch(cli: &Cli) -> Result<u8> {
         Command::Explore(args) => models::explore(args, threads),
         Command::Why(args) => models::why(args),
         Command::Narrate(args) => models::narrate(args),
+        Command::Convert(args) => convert::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "tracecheck", &mut script);

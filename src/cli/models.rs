@@ -1,15 +1,16 @@
 //! `simulate`, `explore`, `why` and `narrate`.
 
 use super::args::{Explore, Narrate, Running, Simulate, WhyArgs};
-use super::output::{self, Progress};
+use super::output::{self, Progress, is_folder};
 use crate::error::{Diagnostic, Error, Result, printable};
 use crate::explain::Why;
 use crate::parallel::{available_threads, in_order};
 use crate::simulate::DEFAULT_LIMIT;
+use crate::write::TraceFormat;
 use crate::{Simulator, Spec, Trace};
 use std::io::Write;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 impl Running {
     /// The model, and the properties if there are any, each with those settings that name a constant of its own.
@@ -30,6 +31,23 @@ impl Running {
 
     fn simulator<'s>(&self, model: &'s Spec) -> Result<Simulator<'s>> {
         Ok(Simulator::without(model, &self.without)?.limit(self.limit))
+    }
+
+    /// The one run of the model, or each run of its family.
+    fn family(&self, model: &Spec) -> Result<Vec<Trace>> {
+        let member = |run: &crate::leadsto::Run| {
+            let model =
+                run.settings.iter().try_fold(model.clone(), |model, (name, value)| model.with_constant(name, value))?;
+            let mut trace =
+                self.simulator(&model)?.run(self.seed).map_err(|error| error.during(&run.label.to_string()))?;
+            trace.label = Some(run.label.clone());
+            Ok(trace)
+        };
+        if model.foreign.runs.is_empty() {
+            Ok(vec![self.simulator(model)?.run(self.seed)?])
+        } else {
+            model.foreign.runs.iter().map(member).collect()
+        }
     }
 
     fn seeds(&self, runs: u64) -> Result<Range<u64>> {
@@ -56,22 +74,21 @@ impl Running {
 
 pub(super) fn simulate(args: &Simulate, threads: Option<usize>) -> Result<u8> {
     let (model, _) = args.running.load(&args.model, None)?;
-    let (simulator, target) =
-        (args.running.simulator(&model)?, args.output.as_deref().filter(|path| *path != Path::new("-")));
+    let target = args.output.as_deref().filter(|path| *path != Path::new("-"));
     let Some(runs) = args.runs.filter(|runs| runs.get() > 1 || target.is_some_and(is_folder)) else {
-        let trace = simulator.run(args.running.seed)?;
-        match target {
-            Some(path) => output::guard_inputs(path, &model, &[]).and_then(|()| trace.save(path))?,
-            None => output::to_stdout(|out, _| crate::write::write_stepped(&trace, out))?,
-        }
-        return Ok(0);
+        let format = target.map_or(Ok(TraceFormat::Trace), TraceFormat::of_path)?;
+        let traces = args.running.family(&model)?;
+        return super::convert::save_traces(&traces, format, target, &|path| output::guard_inputs(path, &model, &[]))
+            .map(|()| 0);
     };
+    let simulator = args.running.simulator(&model)?;
     let target =
         target.ok_or_else(|| Diagnostic::new("several runs need a place for their files").hint("add `-o FOLDER`"))?;
     let (seeds, progress) = (args.running.seeds(runs.get())?, Progress::new("runs"));
     let save = |(): &mut (), seed: u64| {
-        simulator.run(seed).map_err(|error| error.during(&format!("seed {seed}")))?.save(numbered(
+        simulator.run(seed).map_err(|error| error.during(&format!("seed {seed}")))?.save(output::numbered(
             target,
+            "seed",
             seed,
             seeds.end - 1,
         ))
@@ -83,22 +100,6 @@ pub(super) fn simulate(args: &Simulate, threads: Option<usize>) -> Result<u8> {
         saved
     })?;
     Ok(0)
-}
-
-fn is_folder(path: &Path) -> bool {
-    path.is_dir() || path.extension().is_none()
-}
-
-/// `runs/seed-07.trace` for the folder `runs`, and `out-07.trace` for `out.trace`.
-fn numbered(target: &Path, seed: u64, last: u64) -> PathBuf {
-    let number = format!("{seed:0width$}", width = last.to_string().len());
-    let [stem, extension] =
-        [target.file_stem(), target.extension()].map(|part| part.unwrap_or_default().to_string_lossy());
-    if is_folder(target) {
-        target.join(format!("seed-{number}.trace"))
-    } else {
-        target.with_file_name(format!("{stem}-{number}.{extension}"))
-    }
 }
 
 pub(super) fn explore(args: &Explore, threads: Option<usize>) -> Result<u8> {

@@ -59,3 +59,19 @@ impl Progress {
         }
     }
 }
+
+pub(super) fn is_folder(path: &Path) -> bool {
+    path.is_dir() || path.extension().is_none()
+}
+
+/// `runs/seed-07.trace` for the folder `runs`, and `out-07.trace` for `out.trace`.
+pub(super) fn numbered(target: &Path, noun: &str, number: u64, last: u64) -> PathBuf {
+    let number = format!("{number:0width$}", width = last.to_string().len());
+    let [stem, extension] =
+        [target.file_stem(), target.extension()].map(|part| part.unwrap_or_default().to_string_lossy());
+    if is_folder(target) {
+        target.join(format!("{noun}-{number}.trace"))
+    } else {
+        target.with_file_name(format!("{stem}-{number}.{extension}"))
+    }
+}

@@ -41,6 +41,12 @@ impl Reporting {
     }
 
     pub(super) fn guard_inputs(&self, specs: &[&Spec], traces: &[PathBuf]) -> Result<()> {
+        let mut seen = std::collections::HashSet::new();
+        if let Some((_, twice)) = self.report.iter().find(|(_, path)| !seen.insert(path)) {
+            return Err(Diagnostic::new("two reports would be written to this file")
+                .in_file(&twice.display().to_string())
+                .into());
+        }
         self.report
             .iter()
             .try_for_each(|(_, path)| specs.iter().try_for_each(|spec| output::guard_inputs(path, spec, traces)))

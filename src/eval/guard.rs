@@ -22,6 +22,7 @@ impl Logic {
                     parts.into_iter().map(|part| self.guard(part, var, bound)).collect::<Option<_>>()?;
                 Some(self.or(guards))
             }
+            Node::Across(trace, body) => self.guard(body, var, bound).map(|guard| self.add(Node::Across(trace, guard))),
             Node::Exists(_, body) => self.guard(body, var, bound),
             Node::Reach(window, body) => self.guard(body, var, bound).map(|guard| self.reach(window, guard)),
             Node::At(Moment::Var(at), body) if !bound.contains(&at) => {

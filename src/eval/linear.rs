@@ -108,6 +108,9 @@ impl Trend {
             Expr::Apply(Function::Plus, args) => Trend::of(&args[0]).plus(Trend::of(&args[1])),
             Expr::Apply(Function::Minus, args) => Trend::of_difference(&args[0], &args[1]),
             Expr::Apply(Function::Negative, args) => Trend::of(&args[0]).reversed(),
+            // These always have a value, which a search between points relies on.
+            Expr::Apply(Function::IntervalNumber, _) => Trend::Rising,
+            Expr::Apply(Function::End, args) if args[0].interval_start().is_some() => Trend::Rising,
             Expr::Apply(Function::Floor | Function::Ceiling, args) => Trend::of(&args[0]),
             Expr::Apply(Function::Times | Function::Over, args) if positive(&args[1]) => Trend::of(&args[0]),
             Expr::Apply(Function::Times, args) if positive(&args[0]) => Trend::of(&args[1]),

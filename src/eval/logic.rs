@@ -1,7 +1,7 @@
 //! Two-valued formulas in which equal subformulas are one node, and negation stands as far in as it can.
 
 use super::linear::Difference;
-use crate::spec::{Atom, Comparison, Expr, Moment, Pattern, Relation, Role, Total, Universe, Var};
+use crate::spec::{Atom, Comparison, Expr, Landmark, Moment, Pattern, Relation, Role, Total, Universe, Var};
 use crate::term::Function;
 use crate::time::Window;
 use foldhash::HashMap;
@@ -30,6 +30,8 @@ pub(super) enum Node {
     Until(Window, Id, Id),
     At(Moment, Id),
     In(Expr, Id),
+    Across(Expr, Id),
+    Landmark(Landmark),
     Exists(Vec<Var>, Id),
     With(Var, Source, Id),
 }
@@ -88,9 +90,9 @@ impl Logic {
     fn facts_of(&self, node: &Node) -> Facts {
         let mut facts = Facts::default();
         match node {
-            Node::Bool(_) | Node::Member(_, Universe::Members(_) | Universe::Traces) => {}
+            Node::Bool(_) | Node::Member(_, Universe::Members(_) | Universe::Traces | Universe::Numbers { .. }) => {}
             Node::Atom(atom) => facts = Facts { free: atom.vars().into_iter().collect(), reads_now: true },
-            Node::Overrun(_) => facts.reads_now = true,
+            Node::Overrun(_) | Node::Landmark(_) => facts.reads_now = true,
             Node::Relation(_, a, b) | Node::Member(_, Universe::Range(a, b)) => {
                 [a, b].into_iter().for_each(|e| facts.read(e))
             }
@@ -100,7 +102,9 @@ impl Logic {
                 pattern.each_var(&mut |var| facts.free.extend([var]));
             }
             Node::And(parts) | Node::Or(parts) => parts.iter().for_each(|part| facts.join(&self.facts[part.0], true)),
-            Node::Not(body) | Node::Exists(_, body) | Node::With(_, _, body) => facts.join(&self.facts[body.0], true),
+            Node::Not(body) | Node::Across(_, body) | Node::Exists(_, body) | Node::With(_, _, body) => {
+                facts.join(&self.facts[body.0], true)
+            }
             Node::Reach(window, body) => {
                 facts = Facts { free: self.free(*body).clone(), reads_now: *window != Window::EVERYWHERE }
             }
@@ -110,7 +114,7 @@ impl Logic {
         match node {
             Node::Member(var, _) => facts.free.extend([*var]),
             Node::At(moment, _) => facts.read(&Expr::Stamp(*moment)),
-            Node::In(trace, _) => facts.read(trace),
+            Node::In(trace, _) | Node::Across(trace, _) => facts.read(trace),
             Node::Exists(vars, _) => facts.free.retain(|var| !vars.contains(var)),
             Node::With(var, source, _) => {
                 facts.free.remove(var);

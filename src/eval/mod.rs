@@ -14,6 +14,7 @@ mod matcher;
 mod memo;
 mod monitor;
 mod ordering;
+mod partition;
 mod plan;
 mod planner;
 mod probe;

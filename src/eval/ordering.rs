@@ -159,7 +159,8 @@ impl Planner {
             Node::Atom(_) => Some(if self.logic.free(id).is_disjoint(bound) { cost::UNKEYED } else { cost::KEYED }),
             Node::And(parts) => parts.iter().filter_map(|&part| self.selectivity(part, bound)).min(),
             Node::Or(parts) => parts.iter().try_fold(0, |worst, &part| Some(worst.max(self.selectivity(part, bound)?))),
-            Node::Exists(_, body) => self.selectivity(*body, bound),
+            Node::Exists(_, body) | Node::Across(_, body) => self.selectivity(*body, bound),
+            Node::Landmark(_) => Some(cost::SORT + 5),
             Node::Reach(_, body) => self.selectivity(*body, bound).map(|cost| cost.max(cost::SORT) + 1),
             Node::Order(Comparison::Equal, ..) => Some(cost::ONE_VALUE),
             _ => None,
@@ -227,7 +228,9 @@ impl Planner {
             _ if !self.logic.free(id).contains(&var) => false,
             Node::Relation(Relation::Compare(Comparison::Equal), a, b) => [a, b].contains(&&Expr::Var(var)),
             Node::Relation(Relation::In, item, _) => *item == Expr::Var(var),
-            Node::Member(member, _) => *member == var,
+            Node::Member(member, universe) => {
+                *member == var && !matches!(universe, crate::spec::Universe::Numbers { .. })
+            }
             Node::And(parts) | Node::Or(parts) => parts.iter().any(|&part| self.defines(part, var)),
             Node::Reach(_, body) | Node::At(_, body) | Node::In(_, body) => self.defines(*body, var),
             Node::Until(_, _, body) | Node::Exists(_, body) | Node::With(_, _, body) => self.defines(*body, var),

@@ -3,7 +3,7 @@
 //! Every plan runs within a context, the set of points at which its answer matters, and answers with part of it.
 
 use super::linear::Trend;
-use crate::spec::{Atom, Comparison, Expr, Moment, Pattern, Relation, Total, Universe, Var};
+use crate::spec::{Atom, Comparison, Expr, Landmark, Moment, Pattern, Relation, Total, Universe, Var};
 use crate::time::Window;
 use std::sync::Arc;
 
@@ -22,7 +22,9 @@ pub(super) enum Test {
     Reach(Span, Arc<Test>),
     Until(Span, Span, Arc<Test>, Arc<Test>),
     At(Moment, Arc<Test>),
+    Landmark(Landmark),
     In(Expr, Arc<Test>),
+    Across(Expr, Arc<Test>),
     /// Where the search finds anything.
     Any(Arc<Search>),
     Remembered(Memo, Arc<Test>),
@@ -52,6 +54,7 @@ pub(super) enum Search {
     Until(Span, Span, Arc<Test>, Arc<Search>),
     At(Moment, Arc<Search>),
     In(Expr, Arc<Search>),
+    Across(Expr, Arc<Search>),
     /// Gives a time variable each point, within the window of the context, at which the inner search finds something.
     Walk(Var, Span, Arc<Search>),
 }

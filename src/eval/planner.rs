@@ -103,6 +103,8 @@ impl Planner {
         match self.logic.node(id).clone() {
             Node::Bool(truth) => Planned::new(Test::Bool(truth), 0),
             Node::Order(comparison, a, b) => Planned::new(Test::Order(comparison, a, b), 0),
+            Node::Landmark(landmark) => Planned::new(Test::Landmark(landmark), 3),
+            Node::Across(trace, body) => self.test(body).map(|body| Test::Across(trace, body)),
             Node::Overrun(window) => Planned::new(Test::Overrun(window), 0),
             Node::Member(var, universe) => Planned::new(Test::Member(var, self.sort(universe)), 0),
             Node::Atom(atom) => Planned::new(Test::Atom(self.lookup(&atom, &bound)), 2),
@@ -179,7 +181,10 @@ impl Planner {
             }
             Node::Relation(Relation::In, item, list) => self.solve_for(&item, &list, true, bound),
             Node::Match(value, pattern) => is_known(&value, bound).then(|| self.matching(value, pattern, false, bound)),
-            Node::Member(var, universe) if unbound == [var] => {
+            Node::Across(trace, body) if is_known(&trace, bound) => {
+                Some(self.inner_search(means, body, bound)?.map(|body| Search::Across(trace, body)))
+            }
+            Node::Member(var, universe) if unbound == [var] && !matches!(universe, Universe::Numbers { .. }) => {
                 Some(Planned::new(Search::Member(var, self.sort(universe)), cost::SORT))
             }
             Node::And(_) => self.find_by(means, id, bound, &unbound),

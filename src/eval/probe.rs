@@ -30,11 +30,13 @@ impl<'t> Probe<'t> {
     /// One that sees what `engine` sees.
     pub fn like(engine: &Engine<'t>) -> Probe<'t> {
         let variables = engine.values.env.len() as u32;
-        if engine.between_traces {
+        let mut probe = if engine.between_traces {
             Probe::with(Engine::over_all(engine.traces, variables, engine.rates.clone()))
         } else {
             Probe::new(engine.trace(), variables)
-        }
+        };
+        probe.engine.values.intervals.clone_from(&engine.values.intervals);
+        probe
     }
 
     fn with(mut engine: Engine<'t>) -> Probe<'t> {

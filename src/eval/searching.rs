@@ -15,7 +15,7 @@ use std::sync::Arc;
 type Map<K, V> = IndexMap<K, V, foldhash::fast::RandomState>;
 
 /// A binding that is held in memory counts as this many steps, which bounds memory along with time.
-const STEPS_FOR_HOLDING: u64 = 24;
+pub(super) const STEPS_FOR_HOLDING: u64 = 24;
 
 impl<'t> Engine<'t> {
     /// The sink gets no empty set.
@@ -57,7 +57,10 @@ impl<'t> Engine<'t> {
             }
             Search::At(moment, body) => self
                 .search(body, &TimeSet::point(self.point(*moment, 0)), &mut |this, _| this.emit(context.clone(), sink)),
-            Search::In(name, body) => self.search_in(name, body, context, sink),
+            Search::In(name, body) => {
+                self.search_in(name, body, &TimeSet::point(0), &mut |this, _| this.emit(context.clone(), sink))
+            }
+            Search::Across(name, body) => self.search_in(name, body, context, sink),
             Search::Walk(var, span, body) => {
                 self.walk(*var, *span, body, context, sink).map_err(|stop| stop.blaming(Some(var)))
             }
@@ -193,6 +196,7 @@ impl<'t> Engine<'t> {
             Universe::Traces => {
                 (0..self.labels().len()).try_for_each(|trace| self.emit_value(var, self.labels()[trace], context, sink))
             }
+            Universe::Numbers { .. } => Ok(()),
             Universe::Range(low, high) => {
                 let Some((low, high)) = self.range(low, high) else { return Ok(()) };
                 let numbers = std::iter::successors(Some(low), |number| number.plus(Number::ONE))
@@ -241,8 +245,8 @@ impl<'t> Engine<'t> {
         let (Some(trace), outer) = (self.trace_named(name), (!self.between_traces).then_some(self.current)) else {
             return Ok(());
         };
-        let back = &mut |this: &mut Self, _| this.visit(outer, |this| this.emit(context.clone(), sink));
-        self.visit(Some(trace), |this| this.search(body, &TimeSet::point(0), back))
+        let back = &mut |this: &mut Self, points| this.visit(outer, |this| sink(this, points));
+        self.visit(Some(trace), |this| this.search(body, context, back))
     }
 
     fn walk(&mut self, var: Var, span: Span, body: &Search, context: &TimeSet, sink: Sink<'_, 't>) -> Flow {

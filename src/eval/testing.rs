@@ -62,6 +62,11 @@ impl Engine<'_> {
                 ),
                 None => TimeSet::default(),
             },
+            Test::Across(name, body) => match self.trace_named(name) {
+                Some(trace) => self.visit(Some(trace), |this| this.test(body, context))?,
+                None => TimeSet::default(),
+            },
+            Test::Landmark(landmark) => self.test_landmark(*landmark, context)?,
             Test::Any(search) => self.test_search(search, context)?,
             Test::Remembered(memo, body) => self.remembered(memo, context, |this, context| this.test(body, context))?,
         };
@@ -190,6 +195,9 @@ impl Engine<'_> {
         let value = self.get(var);
         match &sort.universe {
             Universe::Members(members) => self.members(sort.slot, members).contains(&value),
+            Universe::Numbers { whole } => {
+                self.values.terms.as_number(value).is_some_and(|number| !whole || number == number.floor())
+            }
             Universe::Traces => self.labels().contains(&value),
             Universe::Range(low, high) => {
                 let whole = self.values.terms.as_number(value).filter(|number| *number == number.floor());

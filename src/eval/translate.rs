@@ -96,6 +96,10 @@ impl<'a> Translator<'a> {
                 let body = self.formula(body, reading);
                 self.logic.add(Node::In(self.expr(trace), body))
             }
+            Kind::Across(trace, body) => {
+                let body = self.formula(body, reading);
+                self.logic.add(Node::Across(self.expr(trace), body))
+            }
             Kind::Exists(binders, body) => {
                 let body = self.formula(body, reading);
                 self.exists(binders, body)
@@ -119,6 +123,7 @@ impl<'a> Translator<'a> {
             Kind::Match(value, pattern) => {
                 Node::Match(self.expr(value), pattern.map_vars(&mut |var| self.pattern(var)))
             }
+            Kind::Landmark(landmark) => Node::Landmark(*landmark),
             // A given value was found in its sort.
             Kind::Member(var, _) if self.given(*var).is_some() => Node::Bool(true),
             Kind::Member(var, Universe::Range(low, high)) => {

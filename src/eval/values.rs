@@ -14,11 +14,18 @@ pub(crate) struct Values {
     pub terms: Terms,
     pub env: Vec<Value>,
     regexes: HashMap<Value, Option<Regex>>,
+    /// By the id of their partition.
+    pub intervals: HashMap<u32, std::rc::Rc<super::partition::Intervals>>,
 }
 
 impl Values {
     pub fn new(terms: Terms, slots: u32) -> Values {
-        Values { terms, env: vec![Value::MISSING; slots as usize], regexes: HashMap::default() }
+        Values {
+            terms,
+            env: vec![Value::MISSING; slots as usize],
+            regexes: HashMap::default(),
+            intervals: HashMap::default(),
+        }
     }
 
     /// `Value::MISSING` if the expression has no value.
@@ -56,6 +63,10 @@ impl Values {
             Expr::Stamp(moment) => Some(stamp(*moment, &self.env)),
             Expr::Apply(function, args) => match args.as_slice() {
                 [a] => function.apply(&[self.number(a, stamp)?]),
+                [a, id] if function.is_about_intervals() => self
+                    .intervals
+                    .get(&(self.number(id, stamp)?.to_i64()? as u32))?
+                    .apply(*function, self.number(a, stamp)?),
                 [a, b] => function.apply(&[self.number(a, stamp)?, self.number(b, stamp)?]),
                 _ => Function::apply(
                     *function,

@@ -2,7 +2,7 @@
 
 use super::Explainer;
 use crate::eval::{Given, Probe};
-use crate::spec::{Arguments, Atom, Comparison, Formula, Kind, Moment, Pattern, Source};
+use crate::spec::{Arguments, Atom, Formula, Kind, Moment, Pattern, Source};
 use crate::term::{Number, RECORD, Term, quoted_if_needed};
 use crate::time::Window;
 use crate::trace::Trace;
@@ -38,10 +38,6 @@ pub(super) fn length_text(trace: &Trace, length: Number) -> String {
     }
 }
 
-pub(super) fn symbol(comparison: Comparison) -> &'static str {
-    ["=", "!=", "<", "<=", ">", ">="][comparison as usize]
-}
-
 fn pattern_text(pattern: &Pattern) -> String {
     match pattern {
         Pattern::Any | Pattern::Var(_) | Pattern::Test(..) => "_".into(),
@@ -53,7 +49,7 @@ fn pattern_text(pattern: &Pattern) -> String {
 
 fn call_text(name: &str, args: &Arguments) -> String {
     let field = |(field, pattern): &(String, Pattern)| match pattern {
-        Pattern::Test(comparison, limit) => format!("{} {} {limit}", quoted_if_needed(field), symbol(*comparison)),
+        Pattern::Test(comparison, limit) => format!("{} {} {limit}", quoted_if_needed(field), comparison.symbol()),
         pattern => format!("{}: {}", quoted_if_needed(field), pattern_text(pattern)),
     };
     let args: Vec<String> = match args {

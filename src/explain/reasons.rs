@@ -1,7 +1,6 @@
 //! Walks down a formula to the part that gives it its truth value.
 
 use super::evidence::Citation;
-use super::phrases::symbol;
 use super::{Explanation, Narrator};
 use crate::eval::{Given, Instance, Probe, Reading};
 use crate::spec::{Binder, Comparison, Expr, Formula, Kind, Moment, Part, Relation, Role, Source, Spec, Var};
@@ -185,10 +184,12 @@ impl<'s, 't> Explainer<'s, 't> {
             }
             (Kind::Until(window, hold, goal), _) => self.show_until(*window, hold, goal, point, truth),
             (Kind::At(moment, body), _) => self.show(body, self.point_of(*moment, point)?, truth),
-            (Kind::In(trace, body), _) => {
+            (Kind::In(trace, body) | Kind::Across(trace, body), _) => {
                 let (outer, name) = (self.probe.whereabouts(), self.probe.value(trace, &self.given, point)?);
                 self.say(|_| format!("in the trace {}:", name.plain()));
-                let shown = self.probe.enter(&name).and_then(|()| self.show(body, 0, truth));
+                let shown = self.probe.enter(&name).and_then(|()| {
+                    self.show(body, if matches!(*formula.kind, Kind::In(..)) { 0 } else { point }, truth)
+                });
                 self.probe.go_back(outer);
                 shown
             }
@@ -423,7 +424,7 @@ impl<'s, 't> Explainer<'s, 't> {
         let [a, b] = sides.map(|side| {
             self.probe.value(side, &self.given, point).map_or("(no value)".into(), |value| value.to_string())
         });
-        let worked_out = format!("`{a} {} {b}`", symbol(comparison));
+        let worked_out = format!("`{a} {} {b}`", comparison.symbol());
         self.say(|this| match this.quote(formula) {
             written if written == worked_out => format!("{written} is {truth}"),
             written => format!("{written} is {truth}: it comes to {worked_out}"),

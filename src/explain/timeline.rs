@@ -106,7 +106,7 @@ pub(super) fn label(table: &Table, row: usize, pattern: &Atom, trace: &Trace) ->
     let Arguments::Named(named) = &pattern.args else { return Term::Text(name) };
     let field = |(field, pattern): &(String, Pattern)| match pattern {
         Pattern::Test(comparison, limit) => {
-            Some(Term::field(field, Term::Text(format!("{} {limit}", super::phrases::symbol(*comparison)))))
+            Some(Term::field(field, Term::Text(format!("{} {limit}", comparison.symbol()))))
         }
         _ => Some(Term::field(field, value(fields.get_index_of(field)?)?)),
     };

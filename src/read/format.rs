@@ -14,6 +14,7 @@ pub(super) fn recognise(name: &str, head: &[u8], layout: &Layout) -> Option<LogF
     let text = String::from_utf8_lossy(&head[..head.len().min(1 << 16)]);
     let said = layout.format.or(layout.pattern.as_ref().map(|_| LogFormat::Text));
     match said.or(LogFormat::named(extension(name))) {
+        _ if super::fact_lines::is_heading(head) => Some(LogFormat::FactLines),
         _ if head.starts_with(b"PAR1") => Some(LogFormat::Parquet),
         _ if head.starts_with(b"PK\x03\x04")
             || said.is_none() && text.contains('\0') && of_content(&text, head) == LogFormat::Csv =>
@@ -48,6 +49,9 @@ fn of_content(text: &str, head: &[u8]) -> LogFormat {
         Some(b'{') if has_json_lines(head) => LogFormat::JsonLines,
         Some(b'{') => LogFormat::Json,
         Some(b'[') if opens_array(&line[1..]) => LogFormat::Json,
+        _ if text.lines().any(|line| ["atom_trace(", "times("].iter().any(|start| line.starts_with(start))) => {
+            LogFormat::Ranges
+        }
         Some(b'<') => LogFormat::Xml,
         Some(b'@') if !line[1..].trim_start().starts_with(char::is_alphabetic) => LogFormat::MonPoly,
         _ if line.is_empty() || is_span || matches!(first_word, "clock" | "version") && !line.contains('\t') => {

@@ -9,6 +9,7 @@ mod csv;
 mod dates;
 mod dialect;
 mod document;
+mod fact_lines;
 mod faults;
 mod fields;
 mod files;
@@ -21,6 +22,7 @@ mod monpoly;
 mod node;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod ranges;
 mod sheet;
 mod stamps;
 mod stepped;
@@ -118,6 +120,8 @@ impl<'a> Job<'a> {
         match format {
             LogFormat::Stepped => return Ok(Some(vec![stepped::read(input, self.threads, harvest.faults.skipping)?])),
             LogFormat::MonPoly => return Ok(Some(vec![monpoly::read(input, harvest.faults.skipping)?])),
+            LogFormat::Ranges => return ranges::read(input, harvest.faults.skipping).map(Some),
+            LogFormat::FactLines => return Ok(Some(vec![fact_lines::read(input, harvest.faults.skipping)?])),
             LogFormat::Text => lines::read(input, layouts, self, harvest)?,
             LogFormat::JsonLines if is_flat => json_lines::read(input, layouts[0], self, harvest)?,
             LogFormat::JsonLines | LogFormat::Json | LogFormat::Xml => {

@@ -65,6 +65,7 @@ pub(crate) struct Program<'s> {
 
 impl<'s> Program<'s> {
     pub fn new(spec: &'s Spec, without: &[String]) -> Result<Program<'s>> {
+        spec.one_run()?;
         let model = &spec.model;
         let labels = || {
             model

@@ -99,6 +99,26 @@ pub(crate) enum Universe {
     /// The integers from one to the other, both included.
     Range(Expr, Expr),
     Traces,
+    /// Too many to run over.
+    Numbers {
+        whole: bool,
+    },
+}
+
+/// A kind of time point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Landmark {
+    /// In the partition with this id.
+    IntervalStart(u32),
+    WholeStamp,
+}
+
+/// What cuts a property's time into intervals.
+#[derive(Clone, Debug)]
+pub(crate) struct Partition {
+    pub id: u32,
+    /// Each with the name of its trace, if it is read in only one.
+    pub atoms: Vec<(Option<Term>, Atom)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -150,6 +170,9 @@ pub(crate) enum Kind {
     At(Moment, Formula),
     /// In another trace, from its first point.
     In(Expr, Formula),
+    /// In another trace of the same clock, at the same point.
+    Across(Expr, Formula),
+    Landmark(Landmark),
     Forall(Vec<Binder>, Formula),
     Exists(Vec<Binder>, Formula),
     With(Var, Source, Formula),
@@ -185,8 +208,8 @@ impl Formula {
                 sorts(binders).chain([counted, body]).collect()
             }
             Kind::Not(body) | Kind::Sometime(_, body) | Kind::Throughout(_, body) => vec![body],
-            Kind::At(_, body) | Kind::In(_, body) | Kind::With(_, _, body) => vec![body],
-            Kind::Verdict(_) => vec![],
+            Kind::At(_, body) | Kind::In(_, body) | Kind::Across(_, body) | Kind::With(_, _, body) => vec![body],
+            Kind::Verdict(_) | Kind::Landmark(_) => vec![],
         }
     }
 

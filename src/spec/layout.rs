@@ -45,6 +45,10 @@ pub(crate) struct Layout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LogFormat {
     Stepped,
+    /// LEADSTO's `.tr`.
+    Ranges,
+    /// The JSON Lines that `convert` makes of a trace of facts.
+    FactLines,
     Csv,
     JsonLines,
     Json,
@@ -59,6 +63,7 @@ impl LogFormat {
     pub fn named(name: &str) -> Option<LogFormat> {
         match name.to_ascii_lowercase().as_str() {
             "trace" => Some(LogFormat::Stepped),
+            "tr" => Some(LogFormat::Ranges),
             "csv" | "tsv" => Some(LogFormat::Csv),
             "jsonl" | "ndjson" => Some(LogFormat::JsonLines),
             "json" => Some(LogFormat::Json),

@@ -1,6 +1,7 @@
 //! Reads a file and those that it imports.
 
 use crate::error::{Error, Result};
+use crate::leadsto::{Language, Run};
 use crate::syntax::ast::{Name, Statement};
 use crate::syntax::{self, Fault, Sources};
 use crate::text;
@@ -15,13 +16,24 @@ pub(crate) struct Loader {
     pub sources: Sources,
     pub statements: Vec<Statement>,
     pub faults: Vec<Fault>,
+    pub foreign: Foreign,
     seen: HashSet<PathBuf>,
     depth: usize,
 }
 
+/// What the LEADSTO and TTL Checker files among the sources have beside their statements.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Foreign {
+    pub warnings: Vec<Fault>,
+    /// The constants of a model that is the main file, and the values that some have been given.
+    pub constants: Vec<String>,
+    pub settings: Vec<(String, String)>,
+    pub runs: Vec<Run>,
+}
+
 impl Loader {
-    pub fn resume(sources: Sources, statements: Vec<Statement>) -> Loader {
-        Loader { sources, statements, ..Loader::default() }
+    pub fn resume(sources: Sources, statements: Vec<Statement>, foreign: Foreign) -> Loader {
+        Loader { sources, statements, foreign, ..Loader::default() }
     }
 
     /// Reads a formula or value that is given apart from any file.
@@ -42,6 +54,14 @@ impl Loader {
     /// Imports are looked for in `folder`.
     pub fn text(&mut self, name: String, text: String, folder: &Path) {
         let file = self.sources.add(name, text);
+        if let Some(language) = Language::of_file(self.sources.name(file)) {
+            let translation = language.translate(file, self.sources.file_text(file), &self.foreign.settings);
+            self.statements.extend(translation.statements);
+            self.faults.extend(translation.faults);
+            self.foreign.warnings.extend(translation.warnings);
+            self.foreign.constants.extend(translation.constants.into_iter().filter(|_| file == 0));
+            return self.foreign.runs.extend(translation.runs);
+        }
         let (statements, faults) = syntax::parse(file, self.sources.file_text(file));
         self.faults.extend(faults);
         for statement in statements {

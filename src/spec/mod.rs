@@ -41,6 +41,7 @@ pub struct Spec {
     pub(crate) warnings: Vec<Fault>,
     pub(crate) slots: u32,
     pub(crate) model: Model,
+    pub(crate) foreign: load::Foreign,
     pub(crate) layouts: Vec<Layout>,
     pub(crate) templates: Vec<Template>,
     pub(crate) statements: Arc<Vec<Statement>>,
@@ -68,6 +69,13 @@ impl Spec {
 
     /// The same spec with another value for one of its constants, as `--set NAME=VALUE` gives it.
     pub fn with_constant(&self, name: &str, value: &str) -> Result<Spec> {
+        if self.foreign.constants.iter().any(|known| known == name) {
+            let mut loader = Loader::default();
+            loader.foreign.settings =
+                self.foreign.settings.iter().cloned().chain([(name.into(), value.into())]).collect();
+            loader.text(self.sources.name(0).into(), self.sources.file_text(0).into(), Path::new(""));
+            return Spec::build(loader);
+        }
         let mut loader = self.reopened();
         let value = loader.phrase(&format!("--set {name}"), value)?;
         let old = loader.statements.iter_mut().find_map(|statement| match statement {
@@ -79,9 +87,24 @@ impl Spec {
     }
 
     pub(crate) fn constants(&self) -> impl Iterator<Item = &str> {
-        self.statements.iter().filter_map(|statement| {
+        let own = self.statements.iter().filter_map(|statement| {
             if let Statement::Const(name, _) = statement { Some(name.text.as_str()) } else { None }
-        })
+        });
+        own.chain(self.foreign.constants.iter().map(String::as_str))
+    }
+
+    /// Fails for a model that stands for a family of runs.
+    pub(crate) fn one_run(&self) -> Result<()> {
+        let [first, _, ..] = self.foreign.runs.as_slice() else { return Ok(()) };
+        let choice: Vec<String> = first.settings.iter().map(|(name, value)| format!("--set {name}={value}")).collect();
+        let fault = Diagnostic::new(format!("this model is a family of {} runs", self.foreign.runs.len()))
+            .in_file(self.sources.name(0));
+        Err(fault.hint(format!("choose one, as `{}`", choice.join(" "))).into())
+    }
+
+    /// Why some properties cannot be checked.
+    pub(crate) fn refusals(&self) -> Vec<Diagnostic> {
+        self.properties.iter().filter_map(|property| Some(self.sources.diagnostic(property.refusal.clone()?))).collect()
     }
 
     /// The spec with one more property, the last, which `make` builds from a text that is given apart from any file.
@@ -112,7 +135,7 @@ impl Spec {
     }
 
     fn reopened(&self) -> Loader {
-        Loader::resume((*self.sources).clone(), (*self.statements).clone())
+        Loader::resume((*self.sources).clone(), (*self.statements).clone(), self.foreign.clone())
     }
 
     /// That the spec has no such thing as `name`.
@@ -125,7 +148,7 @@ impl Spec {
         self.properties().position(|known| known == name).ok_or_else(|| self.lacks("property", name, self.properties()))
     }
 
-    fn build(Loader { sources, statements, mut faults, .. }: Loader) -> Result<Spec> {
+    fn build(Loader { sources, statements, mut faults, foreign, .. }: Loader) -> Result<Spec> {
         // A statement that could not be read would make the names that it declares look unknown.
         let all_read = faults.is_empty();
         let grouped = model::with_rules_as_properties(&statements, &mut faults);
@@ -136,7 +159,7 @@ impl Spec {
             .properties()
             .filter_map(|name| lowerer.property(name).map_err(|fault| found.push(fault)).ok())
             .collect();
-        let (rated, warnings) = (lowerer.rated.clone(), lowerer.warnings.clone());
+        let (rated, warnings) = (lowerer.rated.clone(), [&lowerer.warnings[..], &foreign.warnings].concat());
         let (model, templates) = (lowerer.model(&statements, &mut found), lowerer.templates(&statements, &mut found));
         let layouts = lowerer.layouts(&statements, &mut found);
         found.extend(names.items.values().filter_map(|&(name, meaning)| lowerer.check_unused(name, meaning).err()));
@@ -160,6 +183,7 @@ impl Spec {
             slots,
             layouts,
             model,
+            foreign,
             templates,
             statements: Arc::new(statements),
         })

@@ -24,7 +24,7 @@ pub(crate) struct Names<'a> {
 }
 
 /// Sorts that need no declaration.
-pub(crate) const BUILT_IN_SORTS: &[&str] = &["time", "trace"];
+pub(crate) const BUILT_IN_SORTS: &[&str] = &["time", "trace", "integer", "real", "interval", "whole_time", "TRACE"];
 
 impl<'a> Names<'a> {
     pub fn collect(

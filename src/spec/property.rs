@@ -1,7 +1,7 @@
 //! A property, and its split into instances.
 
-use super::{Binder, Formula, Kind};
-use crate::syntax::Span;
+use super::{Binder, Formula, Kind, Partition};
+use crate::syntax::{Fault, Span};
 
 #[derive(Debug)]
 pub(crate) struct Property {
@@ -12,6 +12,8 @@ pub(crate) struct Property {
     pub formula: Formula,
     pub parts: Vec<Part>,
     pub uses: Uses,
+    /// Why it cannot be checked, for a property of a `.fm` file, where that leaves the others as they are.
+    pub refusal: Option<Fault>,
 }
 
 /// What a property's text refers to, its definitions and the properties that it names included.
@@ -22,6 +24,8 @@ pub(crate) struct Uses {
     pub rates: Vec<usize>,
     /// Whether it looks into traces other than through the rates of closed formulas.
     pub compares_traces: bool,
+    pub has_intervals: bool,
+    pub partitions: Vec<Partition>,
     /// How deep its formula is once everything is expanded.
     pub depth: usize,
 }
@@ -53,7 +57,20 @@ impl Property {
     pub fn new(name: String, description: Option<String>, span: Span, formula: Formula, uses: Uses) -> Property {
         let mut parts = Vec::new();
         split(Part { binders: Vec::new(), at_every_point: false, body: formula.clone() }, &mut parts);
-        Property { name, description, span, formula, parts, uses }
+        Property { name, description, span, formula, parts, uses, refusal: None }
+    }
+
+    pub fn refused(name: String, span: Span, fault: Fault) -> Property {
+        let refusal = Fault { message: format!("`{name}` cannot be checked: {}", fault.message), ..fault };
+        Property {
+            refusal: Some(refusal),
+            ..Property::new(name, None, span, Formula::new(Kind::Bool(false), span), Uses::default())
+        }
+    }
+
+    /// Whether it is checked on all traces put on one clock.
+    pub fn is_aligned(&self) -> bool {
+        self.uses.compares_traces && self.uses.has_intervals
     }
 
     /// Whether it is checked once over all traces.

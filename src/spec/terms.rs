@@ -28,6 +28,20 @@ impl Expr {
         if let Expr::Const(term) = self { Some(term) } else { None }
     }
 
+    /// The point at which an interval starts, if this is a variable of the sort `interval`.
+    pub fn interval_start(&self) -> Option<Moment> {
+        match self {
+            Expr::Apply(Function::IntervalNumber, args) => {
+                if let Expr::Stamp(start) = args[0] {
+                    Some(start)
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        }
+    }
+
     pub fn parts(&self) -> &[Expr] {
         match self {
             Expr::Compound(_, parts) | Expr::List(parts) | Expr::Apply(_, parts) => parts,

@@ -20,6 +20,12 @@ pub(crate) enum Comparison {
     AtLeast,
 }
 
+impl Comparison {
+    pub fn symbol(self) -> &'static str {
+        ["=", "!=", "<", "<=", ">", ">="][self as usize]
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Infix {
     Plus,
@@ -64,6 +70,8 @@ pub(crate) enum Kind {
     State(Vec<Expr>, Expr),
     Forall(Vec<Binder>, Expr),
     Exists(Vec<Binder>, Expr),
+    /// In the place of a property of another language that could not be translated.
+    Refused(Fault),
     /// `A, B where F`, which stands only as a whole query.
     Sift(Vec<Binder>, Expr),
     Aggregate(Name, Option<Expr>, Vec<Binder>, Expr),
@@ -173,6 +181,38 @@ impl Expr {
         Ok(Expr { kind: Box::new(kind), span, depth })
     }
 
+    pub fn size(&self) -> usize {
+        1 + self.kind.children().into_iter().map(Expr::size).sum::<usize>()
+    }
+
+    /// With other expressions in the place of some unquoted names, wherever a value or a state formula has them.
+    pub fn replacing(&self, replacement: &dyn Fn(&str) -> Option<Expr>) -> Result<Expr, Fault> {
+        let one = |expr: &Expr| expr.replacing(replacement);
+        let all = |exprs: &[Expr]| exprs.iter().map(one).collect::<Result<Vec<Expr>, Fault>>();
+        let kind = match &*self.kind {
+            Kind::Call(name, args) => Kind::Call(
+                name.clone(),
+                args.iter()
+                    .map(|arg| Ok(Argument { field: arg.field.clone(), value: one(&arg.value)? }))
+                    .collect::<Result<_, Fault>>()?,
+            ),
+            Kind::List(items) => Kind::List(all(items)?),
+            Kind::And(parts) => Kind::And(all(parts)?),
+            Kind::Or(parts) => Kind::Or(all(parts)?),
+            Kind::Negative(inner) => Kind::Negative(one(inner)?),
+            Kind::Not(inner) => Kind::Not(one(inner)?),
+            Kind::KnownFalse(inner) => Kind::KnownFalse(one(inner)?),
+            Kind::Infix(operator, left, right) => Kind::Infix(*operator, one(left)?, one(right)?),
+            Kind::State(place, body) => Kind::State(all(place)?, one(body)?),
+            Kind::Exists(binders, body) => Kind::Exists(binders.clone(), one(body)?),
+            Kind::Aggregate(name, value, binders, body) => {
+                Kind::Aggregate(name.clone(), value.as_ref().map(one).transpose()?, binders.clone(), one(body)?)
+            }
+            _ => return Ok(self.word().and_then(replacement).unwrap_or_else(|| self.clone())),
+        };
+        Expr::new(kind, self.span)
+    }
+
     /// The name, if this is an unquoted one.
     pub fn word(&self) -> Option<&str> {
         if let Kind::Name(Name { text, quoted: false, .. }) = &*self.kind { Some(text) } else { None }
@@ -198,7 +238,7 @@ impl Kind {
             binders.iter().flat_map(|binder| &binder.sort).flat_map(Sort::children)
         }
         match self {
-            Kind::Name(_) | Kind::Number(_) | Kind::Duration(_) => Vec::new(),
+            Kind::Name(_) | Kind::Number(_) | Kind::Duration(_) | Kind::Refused(_) => Vec::new(),
             Kind::Call(_, args) => args.iter().map(|arg| &arg.value).collect(),
             Kind::List(items) | Kind::And(items) | Kind::Or(items) => items.iter().collect(),
             Kind::Negative(inner) | Kind::Not(inner) | Kind::KnownFalse(inner) => vec![inner],

@@ -31,6 +31,38 @@ const AGGREGATES: &[&str] = &["count", "sum", "min", "max", "avg"];
 /// Calls whose arguments are formulas or sums, in which keywords keep their meaning.
 const FUNCTIONS: &[&str] = &["rate", "abs", "min", "max", "floor", "if", "chance"];
 
+/// Names that the language gives a meaning as values, formulas or calls.
+const BUILT_IN: &[&str] = &[
+    "forall",
+    "exists",
+    "now",
+    "first",
+    "last",
+    "true",
+    "false",
+    "row",
+    "state",
+    "holds",
+    "contains",
+    "matches",
+    "else",
+    "begin",
+    "end",
+    "time",
+    "interval",
+    "last_interval",
+];
+
+/// Whether a name has to be quoted to be sure to mean only itself.
+pub(crate) fn is_special(name: &str) -> bool {
+    let mut letters = name.chars();
+    let like_variable = letters.next().is_some_and(char::is_uppercase) && letters.all(|c| c.is_ascii_digit());
+    let is_function = (1..=2).any(|arity| crate::term::Function::named(name, arity).is_some());
+    like_variable
+        || is_function
+        || [STATEMENTS, PREFIXES, INFIXES, AGGREGATES, FUNCTIONS, BUILT_IN].iter().any(|words| words.contains(&name))
+}
+
 fn ends_operand(token: &Token) -> bool {
     use Token::{Close, CloseList, CloseSet, Duration, Name, Number, Quoted};
     matches!(token, Name(_) | Quoted(_) | Number(_) | Duration(_) | Close | CloseList | CloseSet)

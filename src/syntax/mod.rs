@@ -3,9 +3,11 @@
 pub(crate) mod ast;
 mod classify;
 mod messages;
+pub(crate) mod print;
 mod source;
 mod token;
 
+pub(crate) use classify::is_special;
 pub(crate) use source::{Fault, Sources, Span};
 
 lalrpop_util::lalrpop_mod!(

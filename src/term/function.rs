@@ -31,6 +31,13 @@ pub(crate) enum Function {
     Acos,
     Atan,
     Tanh,
+    // These take a number and the id of a partition, and only the engine knows their values.
+    Begin,
+    End,
+    IntervalAt,
+    /// The same as `IntervalAt`, of a stamp at which an interval starts.
+    IntervalNumber,
+    LastInterval,
 }
 
 const NAMES: &[(&str, Function)] = &[
@@ -65,6 +72,13 @@ impl Function {
             _ => arity == 1,
         };
         fits.then_some(function)
+    }
+
+    pub fn is_about_intervals(self) -> bool {
+        matches!(
+            self,
+            Function::Begin | Function::End | Function::IntervalAt | Function::IntervalNumber | Function::LastInterval
+        )
     }
 
     /// `None` where the function has no value.
@@ -103,6 +117,11 @@ impl Function {
             Function::Acos => real(libm::acos),
             Function::Atan => real(libm::atan),
             Function::Tanh => real(libm::tanh),
+            Function::Begin
+            | Function::End
+            | Function::IntervalAt
+            | Function::IntervalNumber
+            | Function::LastInterval => None,
         }
     }
 }

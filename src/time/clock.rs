@@ -82,6 +82,25 @@ impl Clock {
         Number::decimal(self.ticks(point), self.scale)
     }
 
+    /// Where a span ends whose last point is the one before `end`.
+    pub fn end_stamp(&self, end: u64) -> Number {
+        Number::decimal(self.ticks(end - 1) + self.step, self.scale)
+    }
+
+    /// Whether there is a point at every step.
+    pub fn is_stepped(&self) -> bool {
+        self.len == 1 || self.stride() == Some(self.step)
+    }
+
+    /// The first point from `from` on whose stamp is at least the next whole number, or the end of the clock.
+    pub fn next_whole(&self, from: u64) -> u64 {
+        if from >= self.len {
+            from
+        } else {
+            self.points_before(self.stamp(from).ceiling().ticks(self.scale).0, from).max(from)
+        }
+    }
+
     /// How many points lie before `ticks`. The search starts at the point `near`.
     #[inline]
     pub(super) fn points_before(&self, ticks: i128, near: u64) -> u64 {

@@ -1,5 +1,6 @@
 //! A trace in memory: a clock, and atoms in columns with the lines that they came from.
 
+mod aligned;
 mod column;
 mod consistency;
 mod facts;
@@ -13,6 +14,7 @@ pub(crate) use ints::{Ints, IntsBuilder};
 pub(crate) use rows::{Batch, Rows};
 pub(crate) use table::{Postings, Shape, Table, Times};
 
+use crate::error::Diagnostic;
 use crate::term::{Term, Terms, Value};
 use crate::time::Clock;
 use foldhash::HashMap;
@@ -31,6 +33,10 @@ pub struct Trace {
     /// `None` for a trace that was not read from a log of records.
     pub(crate) log: Option<LogInfo>,
     pub(crate) remarks: Remarks,
+    /// Its name as a value, if that is not `name`.
+    pub(crate) label: Option<Term>,
+    /// On a clock that it shares with others: the points at which it starts and ends.
+    pub(crate) extent: Option<[u64; 2]>,
 }
 
 /// What a reader decided or left out.
@@ -38,7 +44,7 @@ pub struct Trace {
 pub(crate) struct Remarks {
     pub notes: Vec<String>,
     pub skipped_lines: u64,
-    pub first_skipped: Option<crate::error::Diagnostic>,
+    pub first_skipped: Option<Diagnostic>,
 }
 
 /// How a log of records was understood.
@@ -68,6 +74,8 @@ impl Trace {
             by_name: HashMap::default(),
             log,
             remarks: Remarks::default(),
+            label: None,
+            extent: None,
         }
         .indexed()
     }
@@ -75,6 +83,13 @@ impl Trace {
     /// One point, at which nothing is true.
     pub(crate) fn blank() -> Trace {
         Trace::new(String::new(), Clock::even(0, 1, 0, 1, 1), Arc::default(), Vec::new(), None)
+    }
+
+    /// The warning that broken lines were passed over, if any were.
+    pub(crate) fn skipped_lines(&self) -> Option<Diagnostic> {
+        let (first, count) = (self.remarks.first_skipped.clone()?, self.remarks.skipped_lines);
+        let lines = if count == 1 { "1 broken line was".into() } else { format!("{count} broken lines were") };
+        Some(Diagnostic { message: format!("{lines} skipped, this one first: {}", first.message), hint: None, ..first })
     }
 
     pub(crate) fn with_remarks(self, remarks: Remarks) -> Trace {
@@ -137,7 +152,7 @@ impl Trace {
 
     /// The value of a variable that ranges over traces.
     pub(crate) fn label(&self) -> Term {
-        Term::text(&self.name)
+        self.label.clone().unwrap_or_else(|| Term::text(&self.name))
     }
 
     fn renamed(&self, renamed: &[Value]) -> Trace {

@@ -1,21 +1,15 @@
 //! `.trace` files.
 
-use super::rows_in_order;
+use super::each_fact;
 use crate::trace::Trace;
 use std::io::{Result, Write};
 
-/// The trace must have a point at every step.
+/// A log gets a point at every step, and its records last one step each.
 pub(crate) fn write_stepped(trace: &Trace, out: &mut dyn Write) -> Result<()> {
-    let clock = &trace.clock;
-    writeln!(out, "clock {}..{} step {}", clock.stamp(0), clock.stamp(clock.len()), clock.step())?;
-    for (table, row) in rows_in_order(trace) {
-        let (start, end) = (table.times.start(row), table.times.end(row));
-        let span = if end == start + 1 {
-            clock.stamp(start).to_string()
-        } else {
-            format!("{}..{}", clock.stamp(start), clock.stamp(end))
-        };
-        writeln!(out, "{span:7} {}{}", if table.truth { "" } else { "!" }, table.atom(row, &trace.terms))?;
-    }
-    Ok(())
+    let (clock, step) = (&trace.clock, trace.clock.step());
+    writeln!(out, "clock {}..{} step {step}", clock.stamp(0), clock.end_stamp(clock.len()))?;
+    each_fact(trace, |atom, truth, start, end| {
+        let span = if start.plus(step) == Some(end) { start.to_string() } else { format!("{start}..{end}") };
+        writeln!(out, "{span:7} {}{atom}", if truth { "" } else { "!" })
+    })
 }

@@ -1,7 +1,6 @@
 //! The atom patterns that a picture looks for, and how one reads when nothing matches it.
 
 use crate::eval::{Given, Probe};
-use crate::explain::phrases::symbol;
 use crate::spec::{Arguments, Atom, Formula, Kind, Pattern, Var};
 use crate::term::{RECORD, Term};
 use crate::trace::{Shape, Table, Trace};
@@ -87,7 +86,7 @@ fn argument(pattern: &Pattern) -> String {
     match pattern {
         Pattern::Any | Pattern::Var(_) => "_".into(),
         Pattern::Const(term) => term.to_string(),
-        Pattern::Test(comparison, limit) => format!("{} {limit}", symbol(*comparison)),
+        Pattern::Test(comparison, limit) => format!("{} {limit}", comparison.symbol()),
         Pattern::List(items) => format!("[{}]", items.iter().map(argument).collect::<Vec<_>>().join(", ")),
         Pattern::Compound(name, args) => call(name, args),
     }

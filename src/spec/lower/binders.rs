@@ -30,6 +30,12 @@ impl Lowerer<'_> {
             return Err(Fault::new(span, format!("`{name}` has a meaning of its own, and cannot be a variable")));
         }
         let built_in = if let Some(Sort::Named(sort)) = &written.sort { sort.word() } else { None };
+        let built_in = built_in.filter(|sort| !self.names.sorts.contains_key(sort));
+        if let Some(kind @ ("interval" | "whole_time")) = built_in {
+            let (var, sort, value) = self.landmark_variable(kind == "interval", span)?;
+            self.scope.push((name.clone(), value.into()));
+            return Ok(Binder { var, name, span, sort: Some(sort) });
+        }
         let (var, sort) = match built_in {
             Some("time") if !self.position.global => (self.fresh(Role::Time), None),
             Some("time") => {
@@ -38,7 +44,8 @@ impl Lowerer<'_> {
                     Kind::Relation(Relation::Compare(Comparison::Equal), Expr::Var(var), Expr::Stamp(Moment::Now));
                 (var, Some(self.in_some_trace(somewhere(Formula::new(stamped, span)))))
             }
-            Some("trace") => {
+            Some(kind @ ("trace" | "TRACE")) => {
+                self.uses.has_intervals |= kind == "TRACE";
                 let var = self.fresh(Role::Trace);
                 self.uses.compares_traces = true;
                 (var, Some(Formula::new(Kind::Member(var, Universe::Traces), span)))
@@ -87,6 +94,9 @@ impl Lowerer<'_> {
         let text =
             if let ast::Kind::Name(name) = &*name.kind { name.text.clone() } else { self.sources.text(name.span) };
         let Some(&(declared, sort)) = self.names.sorts.get(text.as_str()) else {
+            if matches!(text.as_str(), "integer" | "real") {
+                return Ok(Formula::new(Kind::Member(var, Universe::Numbers { whole: text == "integer" }), span));
+            }
             let fault = Fault::new(name.span, format!("there is no sort `{text}`"))
                 .hint(format!("declare it: `sort {text} = {{a, b}}`"));
             return Err(fault.offer(nearest(&text, self.names.sorts.keys().chain(BUILT_IN_SORTS).copied())));

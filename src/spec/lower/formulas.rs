@@ -21,6 +21,7 @@ impl Lowerer<'_> {
         Ok(match &*expr.kind {
             Ast::Name(name) => self.named_formula(name, &[], span)?,
             Ast::Call(name, args) => self.named_formula(name, args, span)?,
+            Ast::Refused(fault) => return Err(fault.clone()),
             Ast::KnownFalse(atom) => self.atom_with_truth(atom, false)?,
             Ast::Not(body) => Kind::Not(self.formula(body)?),
             Ast::And(parts) => Kind::And(self.formulas(parts)?),
@@ -77,6 +78,10 @@ impl Lowerer<'_> {
 
     fn verdict(&mut self, name: &Name) -> Lowered<Kind> {
         let property = self.property(name)?;
+        property.refusal.clone().map_or(Ok(()), Err)?;
+        if self.position.aligned && property.uses.compares_traces && !property.is_aligned() {
+            return Err(super::intervals::not_on_one_clock(name.span));
+        }
         if !property.is_global() {
             self.needs_trace(name.span)?;
         }
@@ -145,6 +150,9 @@ impl Lowerer<'_> {
             if comparison.is_order() || is_numeric(other, written) {
                 self.refuse_bare(side, Some(whole))?;
             }
+        }
+        if let (Some(a), Some(b)) = (a.expr.interval_start(), b.expr.interval_start()) {
+            return Ok(Kind::Order(comparison, a, b));
         }
         Ok(match (a.expr, b.expr) {
             (Expr::Stamp(a), Expr::Stamp(b)) => Kind::Order(comparison, a, b),

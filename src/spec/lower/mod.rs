@@ -3,6 +3,7 @@
 mod atoms;
 mod binders;
 mod formulas;
+mod intervals;
 mod layouts;
 mod models;
 mod stories;
@@ -13,6 +14,7 @@ pub(crate) use temporal::Delay;
 
 use super::names::{Meaning, Names};
 use super::{Binder, Expr, Formula, Kind, Mention, Property, Role, Source, Uses, Var};
+use crate::leadsto::Language;
 use crate::syntax::ast::{self, Name};
 use crate::syntax::{Fault, Sources, Span};
 use std::collections::HashMap;
@@ -51,7 +53,11 @@ enum Hoisted {
 struct Position {
     /// In a property over all traces, where time variables hold stamps.
     global: bool,
-    /// In such a property, but in none of its traces.
+    /// In a property over all traces that puts them on one clock, where time variables stay points.
+    aligned: bool,
+    /// The id of the partition that `interval` means here.
+    partition: u32,
+    /// In a property over all traces, but in none of them.
     between_traces: bool,
     /// Atoms here are read at the first point alone.
     at_first: bool,
@@ -110,9 +116,17 @@ impl<'a> Lowerer<'a> {
         if let Some(done) = self.properties.get(name.text.as_str()) {
             return done.clone();
         }
+        let is_foreign = Language::of_file(self.sources.name(name.span.file)) == Some(Language::Properties);
         let lowered = self.expand(name, used.span, Vec::new(), |this| {
-            let (formula, uses) = this.whole(|this| this.formula(formula))?;
+            let (formula, uses) = this.whole(|this| {
+                // The TTL Checker gives one verdict for all traces, whatever the formula reads.
+                (this.uses.compares_traces, this.uses.has_intervals) = (is_foreign, is_foreign);
+                this.formula(formula)
+            })?;
             Ok(Arc::new(Property::new(name.text.clone(), description.map(Into::into), name.span, formula, uses)))
+        });
+        let lowered = lowered.or_else(|fault| {
+            if is_foreign { Ok(Arc::new(Property::refused(name.text.clone(), name.span, fault))) } else { Err(fault) }
         });
         self.properties.insert(&name.text, lowered.clone());
         lowered
@@ -129,26 +143,34 @@ impl<'a> Lowerer<'a> {
         if self.rated.len() == rated {
             self.warnings.truncate(warned);
         }
-        self.apart(Position { global: true, between_traces: true, ..start }, &lower)
+        let aligned = uses.compares_traces && uses.has_intervals;
+        self.apart(Position { global: !aligned, aligned, between_traces: true, ..start }, &lower)
     }
 
     /// Lowers a formula, and says what it alone uses.
     fn apart(&mut self, position: Position, lower: impl Fn(&mut Self) -> Lowered<Formula>) -> Lowered<(Formula, Uses)> {
         let outer = std::mem::take(&mut self.uses);
-        let formula = self.at(position, lower);
+        let partition = self.fresh(Role::Data).slot;
+        let formula = self.at(Position { partition, ..position }, lower);
         let mut uses = std::mem::replace(&mut self.uses, outer);
         uses.mentions.sort();
         uses.mentions.dedup();
         uses.rates.sort_unstable();
         uses.rates.dedup();
         uses.depth = uses.depth.saturating_sub(position.depth);
-        Ok((formula?, uses))
+        let formula = formula?;
+        uses.partitions.extend(uses.has_intervals.then(|| intervals::partition_of(partition, &formula)));
+        uses.partitions.sort_by_key(|partition| partition.id);
+        uses.partitions.dedup_by_key(|partition| partition.id);
+        Ok((formula, uses))
     }
 
     fn inherit(&mut self, uses: &Uses, span: Span) -> Lowered<()> {
         self.uses.mentions.extend(uses.mentions.iter().cloned());
         self.uses.rates.extend(&uses.rates);
         self.uses.compares_traces |= uses.compares_traces;
+        self.uses.has_intervals |= uses.has_intervals;
+        self.uses.partitions.extend(uses.partitions.iter().cloned());
         self.grow(uses.mentions.len(), uses.depth + 4, span)
     }
 
@@ -283,6 +305,10 @@ impl<'a> Lowerer<'a> {
         Ok(hoisted
             .into_iter()
             .rfold(Formula::new(kind?, span), |body, hoisted| Formula::new(wrap(body, hoisted), span)))
+    }
+
+    fn needs_clock(&self, span: Span) -> Lowered<()> {
+        if self.position.aligned { Ok(()) } else { self.needs_trace(span) }
     }
 
     /// Refuses, in a property over all traces, what makes sense only in one of them.

@@ -286,6 +286,7 @@ fn runnable(formula: &Formula, reads_state: bool) -> Lowered<()> {
         | Kind::Until(..)
         | Kind::At(..)
         | Kind::In(..)
+        | Kind::Across(..)
         | Kind::Verdict(_)
         | Kind::With(_, Source::Rate(_), _) => {
             return Err(Fault::new(span, "a rule can read only the current state")

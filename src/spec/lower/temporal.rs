@@ -161,14 +161,28 @@ impl Lowerer<'_> {
         match place {
             [when] => self.at_value(when, span, body),
             [trace, when] => {
+                // The name of a trace is no value in any trace, so it draws no warning.
+                let mentions = self.uses.mentions.len();
                 let trace = self.value(trace)?.expr;
-                self.in_trace(trace, |this| this.around(span, |this| this.at_value(when, span, body)))
+                self.uses.mentions.truncate(mentions);
+                self.uses.compares_traces = true;
+                if !self.position.aligned {
+                    return self
+                        .in_trace(trace, span, |this| this.around(span, |this| this.at_value(when, span, body)));
+                }
+                self.at_value(when, span, |this| {
+                    let body = this.at(Position { between_traces: false, ..this.position }, body)?;
+                    Ok(Formula::new(Kind::Across(trace, body), span))
+                })
             }
             _ => Err(Fault::new(span, "a state is `state(t)` or `state(m, t)`")),
         }
     }
 
-    fn in_trace(&mut self, trace: Expr, body: impl FnOnce(&mut Self) -> Lowered<Formula>) -> Lowered<Kind> {
+    fn in_trace(&mut self, trace: Expr, span: Span, body: impl FnOnce(&mut Self) -> Lowered<Formula>) -> Lowered<Kind> {
+        if self.position.aligned {
+            return Err(super::intervals::not_on_one_clock(span));
+        }
         self.uses.compares_traces = true;
         Ok(Kind::In(trace, self.at(Position { between_traces: false, at_first: true, ..self.position }, body)?))
     }
@@ -186,9 +200,10 @@ impl Lowerer<'_> {
                 .hint("bind it, as in `exists t: time. ...`"));
         }
         if matches!(operand.expr, Expr::Var(var) if var.role == Role::Trace) {
-            return self.in_trace(operand.expr, body);
+            return self.in_trace(operand.expr, span, body);
         }
-        self.needs_trace(span)?;
+        self.needs_clock(span)?;
+        let operand = operand.expr.interval_start().map_or(operand, |start| Expr::Stamp(start).into());
         let body = if operand.expr == Expr::Stamp(Moment::Now) { body(self)? } else { self.elsewhere(body)? };
         if let Expr::Stamp(moment) = operand.expr {
             return Ok(Kind::At(moment, body));

@@ -123,6 +123,9 @@ impl Lowerer<'_> {
     }
 
     fn value_kind(&mut self, written: &ast::Expr) -> Lowered<Operand> {
+        if let Some(value) = self.interval_value(written) {
+            return value.map(Operand::from);
+        }
         let span = written.span;
         let expr = match &*written.kind {
             Ast::Name(name) => return self.named_value(name, false),
@@ -171,7 +174,7 @@ impl Lowerer<'_> {
             (_, Some(Meaning::Define([], body))) if self.is_value(body) => return self.call(name, &[], Self::value),
             _ => return self.bare_name(name),
         };
-        self.needs_trace(name.span)?;
+        self.needs_clock(name.span)?;
         Ok(Expr::Stamp(moment).into())
     }
 
@@ -271,14 +274,17 @@ impl Lowerer<'_> {
     fn rate(&mut self, written: &ast::Expr) -> Lowered<Expr> {
         let (span, first_own_slot, outer_lowest) =
             (written.span, self.slots, std::mem::replace(&mut self.lowest_slot, u32::MAX));
-        let inside = Position { global: false, between_traces: false, at_first: true, ..self.position };
+        let inside = Position { global: false, aligned: false, between_traces: false, at_first: true, ..self.position };
         let (formula, uses) = self.apart(inside, |this| this.formula(written))?;
         let closed = self.lowest_slot >= first_own_slot;
         self.lowest_slot = self.lowest_slot.min(outer_lowest);
         if uses.compares_traces || !uses.rates.is_empty() {
             return Err(Fault::new(span, "`rate` takes a property of one trace"));
         }
-        self.inherit(&uses, span)?;
+        if self.position.aligned && !closed {
+            return Err(super::intervals::not_on_one_clock(span));
+        }
+        self.inherit(&crate::spec::Uses { has_intervals: uses.has_intervals && !closed, ..uses.clone() }, span)?;
         let property = Arc::new(Property::new(self.sources.text(span), None, span, formula, uses));
         if closed {
             self.uses.rates.push(self.rated.len());

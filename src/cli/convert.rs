@@ -1,0 +1,82 @@
+//! `convert`.
+
+use super::args::Convert;
+use super::{BAD_INPUT, output};
+use crate::error::{Diagnostic, Result, Severity};
+use crate::leadsto::Language;
+use crate::syntax::ast::{Kind, Statement};
+use crate::write::{self, TraceFormat};
+use crate::{Spec, Trace, syntax};
+use std::io::Write;
+use std::path::Path;
+
+pub(super) fn run(args: &Convert) -> Result<u8> {
+    let target = args.output.as_deref().or(args.target.as_deref()).filter(|path| *path != Path::new("-"));
+    let source = args.input.display().to_string();
+    if Language::of_file(&source).is_some() {
+        return convert_spec(args, target);
+    }
+    let spec = args.from.as_ref().map_or_else(|| Spec::parse(""), Spec::load)?;
+    let traces = args.reading.reader()?.for_spec(&spec).read(&args.input)?;
+    let format = args.format.map_or_else(|| target.map_or(Ok(TraceFormat::Trace), TraceFormat::of_path), Ok)?;
+    let keeps_clock = |trace: &&Trace| trace.clock.is_stepped() || trace.log.is_some() && format == TraceFormat::Jsonl;
+    let changed = traces.iter().filter(|trace| !keeps_clock(trace)).map(|trace| {
+        let warning = Diagnostic::new("the converted trace has one point at every step, which this log has not")
+            .in_file(trace.name());
+        warning.hint("`next`, `previous` and `always` may give other verdicts on it")
+    });
+    let skipped = traces.iter().take(1).filter_map(Trace::skipped_lines);
+    output::to_stderr(&skipped.chain(changed.take(1)).collect::<Vec<_>>(), Severity::Warning);
+    save_traces(&traces, format, target, &|path| output::guard_inputs(path, &spec, std::slice::from_ref(&args.input)))
+        .map(|()| 0)
+}
+
+/// Several traces go into one `.tr` file, or else into a file each.
+pub(super) fn save_traces(
+    traces: &[Trace],
+    format: TraceFormat,
+    target: Option<&Path>,
+    guard: &dyn Fn(&Path) -> Result<()>,
+) -> Result<()> {
+    let is_one_file = traces.len() == 1 || format == TraceFormat::Tr;
+    match target {
+        Some(path) if is_one_file => {
+            guard(path).and_then(|()| write::replace_file(path, |out| format.write(traces, out)))
+        }
+        None if is_one_file => output::to_stdout(|out, _| format.write(traces, out)),
+        None => Err(Diagnostic::new("several traces need a place for their files")
+            .hint("add `-o FOLDER`, or `-o FILE.tr` for one file")
+            .into()),
+        Some(path) => traces.iter().zip(1..).try_for_each(|(trace, number)| {
+            let path = output::numbered(path, "run", number, traces.len() as u64);
+            guard(&path).and_then(|()| write::replace_file(&path, |out| format.write(std::slice::from_ref(trace), out)))
+        }),
+    }
+}
+
+/// A property that cannot be translated is an error, and stands in the output as a comment.
+fn convert_spec(args: &Convert, target: Option<&Path>) -> Result<u8> {
+    let spec =
+        args.set.iter().try_fold(Spec::load(&args.input)?, |spec, (name, value)| spec.with_constant(name, value))?;
+    spec.one_run()?;
+    let refusals = spec.refusals();
+    let is_refused =
+        |name: &str| spec.properties.iter().any(|property| property.name == name && property.refusal.is_some());
+    let line = |statement: &Statement| match statement {
+        Statement::Property { name, formula, .. }
+            if is_refused(&name.text) || matches!(*formula.kind, Kind::Refused(_)) =>
+        {
+            Some(format!("# The property {:?} could not be translated.\n", name.text))
+        }
+        _ => syntax::print::statement(statement),
+    };
+    let write =
+        |out: &mut dyn Write| spec.statements.iter().filter_map(line).try_for_each(|line| writeln!(out, "{line}"));
+    match target {
+        Some(path) => output::guard_inputs(path, &spec, &[]).and_then(|()| write::replace_file(path, write))?,
+        None => output::to_stdout(|out, _| write(out))?,
+    }
+    output::to_stderr(&spec.sources.diagnostics(spec.warnings.clone()), Severity::Warning);
+    output::to_stderr(&refusals, Severity::Error);
+    Ok(if refusals.is_empty() { 0 } else { BAD_INPUT })
+}

@@ -1,0 +1,85 @@
+//! JSON Lines.
+
+use super::{each_fact, rows_in_order};
+use crate::term::Term;
+use crate::trace::{NAME_FIELD, Shape, Trace};
+use std::io::{Result, Write};
+
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+fn object(members: impl Iterator<Item = (String, String)>) -> String {
+    format!("{{{}}}", members.map(|(key, value)| format!("{}:{value}", quoted(&key))).collect::<Vec<_>>().join(","))
+}
+
+/// A term with named fields is an object, and any other compound a string.
+fn json(term: &Term) -> String {
+    match term {
+        Term::Bool(_) | Term::Number(_) => term.to_string(),
+        Term::List(items) => format!("[{}]", items.iter().map(json).collect::<Vec<_>>().join(",")),
+        Term::Compound(_, args) if args.iter().all(|arg| arg.as_field().is_some()) => {
+            object(args.iter().filter_map(Term::as_field).map(|(key, value)| (key.into(), json(value))))
+        }
+        _ => quoted(&term.plain()),
+    }
+}
+
+/// A log keeps its records. Any other trace is a line with its clock and then a line for each fact, which reads back as that trace.
+pub(crate) fn write_json_lines(trace: &Trace, out: &mut dyn Write) -> Result<()> {
+    if trace.log.is_some() {
+        return write_records(trace, out);
+    }
+    let clock = &trace.clock;
+    writeln!(
+        out,
+        r#"{{"tracecheck":1,"start":{},"end":{},"step":{}}}"#,
+        clock.stamp(0),
+        clock.end_stamp(clock.len()),
+        clock.step()
+    )?;
+    each_fact(trace, |atom, truth, start, end| {
+        let name = if let Term::Compound(name, _) = &atom { name.clone() } else { atom.plain() };
+        let args = json(&Term::List(atom.parts().to_vec()));
+        writeln!(
+            out,
+            r#"{{"start":{start},"end":{end},"value":{truth},"name":{},"args":{args},"atom":{}}}"#,
+            quoted(&name),
+            quoted(&atom.to_string())
+        )
+    })
+}
+
+/// Each record has `time` and, if it has a name, `type`, since those are the first fields that a reader looks for.
+fn write_records(trace: &Trace, out: &mut dyn Write) -> Result<()> {
+    rows_in_order(trace).into_iter().try_for_each(|(table, row)| {
+        let Shape::Records { fields, names } = &table.shape else { return Ok(()) };
+        let value =
+            |column: usize| table.columns[column].get(row).present().map(|value| json(&trace.terms.term(value)));
+        let own = fields
+            .iter()
+            .enumerate()
+            .filter(|(_, field)| *field != NAME_FIELD)
+            .filter_map(|(column, field)| Some((field.clone(), value(column)?)));
+        (table.times.start(row)..table.times.end(row)).try_for_each(|point| {
+            let time = trace
+                .date(point)
+                .filter(|date| date.contains('-'))
+                .map_or_else(|| trace.clock.stamp(point).to_string(), |date| quoted(&date));
+            let roles: Vec<(String, String)> = [("time".into(), time)]
+                .into_iter()
+                .chain(names.and_then(value).map(|name| ("type".into(), name)))
+                .collect();
+            writeln!(
+                out,
+                "{}",
+                object(
+                    roles
+                        .iter()
+                        .cloned()
+                        .chain(own.clone().filter(|(field, _)| roles.iter().all(|(role, _)| role != field)))
+                )
+            )
+        })
+    })
+}
