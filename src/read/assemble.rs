@@ -71,7 +71,8 @@ impl Records {
         for column in sheet.rows.columns.iter_mut().filter(|_| !none.is_empty()) {
             column.values = column.values.map(|bits| if none.contains(&bits) { Value::MISSING.0 } else { bits });
         }
-        let (time, mut names) = (sheet.time_column()?, sheet.type_column(terms)?);
+        let time = sheet.time_column()?.map(|column| sheet.with_day(column, terms));
+        let mut names = sheet.type_column(terms)?;
         let order = sheet.layout.order.iter().map(|field| sheet.required(field, "order")).collect::<Result<_>>()?;
         let (stamps, dated) = time.map(|column| stamps::of_sheet(&sheet, column, terms, faults)).transpose()?.unzip();
         let field = |column: Option<usize>| column.map(|column| sheet.rows.fields[column].clone());

@@ -44,6 +44,7 @@ pub(super) fn read<'a>(
         |sink, (), text, line| {
             let columns: Vec<Option<usize>> =
                 table.dialect.header.iter().map(|field| sink.column(field, layout, job)).collect();
+            sink.faults.note_open_end(text);
             let is_plain = memchr(b'"', text.as_bytes()).is_none() && !table.dialect.points_are_suspect();
             if is_plain { table.plain(text, line, &columns, sink) } else { table.quoted(text, line, &columns, sink) }
         },

@@ -76,9 +76,16 @@ impl<'a> Calendar<'a> {
         ))
     }
 
+    /// Whether nothing says which of its first two numbers is the day.
+    pub fn is_ambiguous(&self, text: &str) -> bool {
+        !matches!(self.dates, Some(Dates::Format(_)))
+            && self.order.is_none()
+            && written(text.trim(), &[DAY_FIRST, MONTH_FIRST]).is_some()
+    }
+
     fn hint(&self, text: &str) -> String {
         match written(text, &[DAY_FIRST, MONTH_FIRST]) {
-            Some(_) if self.order.is_none() => "the day or the month could come first; say which, as --dates %d/%m/%Y or `read (dates: \"%m/%d/%Y %H:%M\")`",
+            Some(_) if self.order.is_none() => "say which, as --dates %d/%m/%Y or `read (dates: \"%m/%d/%Y %H:%M\")`",
             Some(_) => "an earlier date of this field has its day and month the other way round",
             None => "a time is a number or a date such as 2024-03-01T12:00:00; give another form with --dates, or another field with --time",
         }

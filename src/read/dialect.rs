@@ -31,7 +31,7 @@ pub(super) struct Unclear(u64, &'static str);
 
 impl Unclear {
     pub fn located(self, file: &str) -> Diagnostic {
-        let hint = "a table starts with a row of field names; say which line that is with `read (header: N)`. For a text log, give `read (pattern: \"...\")`";
+        let hint = "a table starts with a row of field names; say which line that is with `read (header: N)`. For columns set off by spaces, give `read (delimiter: \" \")`, and for a text log `read (pattern: \"...\")`";
         Diagnostic::new(self.1).at(Place::line(file, self.0)).hint(hint)
     }
 }
@@ -107,6 +107,26 @@ fn header_row(rows: &[Row]) -> Option<usize> {
     behavior_space.or_else(|| rows.iter().position(|row| !is_comment(row) && is_wide(row) && fits(row)))
 }
 
+/// NumPy writes its header as a comment, straight above the numbers.
+fn or_comment(rows: &[Row], header: usize) -> usize {
+    let is_header = |above: &usize| {
+        let (above, row) = (&rows[*above], &rows[header]);
+        above.cells[0].starts_with("# ") && above.cells.len() == row.cells.len() && row.numbers() == row.filled()
+    };
+    header.checked_sub(1).filter(is_header).unwrap_or(header)
+}
+
+/// Whether a supposed table of one column is made of sentences, or has columns set off by spaces.
+fn is_prose(rows: &[Row]) -> bool {
+    let words = |row: &Row| if row.cells.len() == 1 { row.cells[0].split_whitespace().count() } else { 0 };
+    words(&rows[0]) > 2 || rows.len() > 1 && rows.iter().all(|row| words(row) == 2)
+}
+
+/// Between tabs, `1,250` shows nothing: its comma may as well set off thousands.
+fn shows_decimal_comma(cell: &str, delimiter: u8) -> bool {
+    cell.contains(',') && regrouped(cell, b',').is_some() && (delimiter == b';' || regrouped(cell, b'.').is_none())
+}
+
 impl Dialect {
     pub fn sniff(head: &[u8], layout: &Layout) -> Result<Dialect, Unclear> {
         let from_header = |rows: Vec<Row>| {
@@ -124,17 +144,19 @@ impl Dialect {
         };
         let (delimiter, rows) =
             samples.max_by_key(|sample| (score(sample), sample.0 == b',')).unwrap_or((b',', Vec::new()));
-        let position = if layout.header.is_some() { 0 } else { header_row(&rows).unwrap_or(0) };
+        let position =
+            if layout.header.is_some() { 0 } else { header_row(&rows).map_or(0, |row| or_comment(&rows, row)) };
         let row = rows.get(position).ok_or(Unclear(0, "this trace has no time point"))?;
         let is_data = Number::parse(&row.cells[0]).is_some()
             || position > 0 && row.numbers() > 0 && rows[position - 1].filled() > 1 && row.cells[0] != RUN_NUMBER;
         if layout.header.is_none() && is_data {
             return Err(Unclear(row.line, "this table has no header with as many cells as its rows"));
         }
-        if layout.header.is_none() && row.cells.len() == 1 && row.cells[0].split_whitespace().count() > 2 {
+        if layout.header.is_none() && is_prose(&rows[position..]) {
             return Err(Unclear(row.line, "the format of this file is not known"));
         }
         let name = |(index, cell): (usize, &String)| match index {
+            0 if cell.starts_with("# ") && layout.header.is_none() => cell[2..].trim_start().into(),
             _ if !cell.is_empty() => cell.clone(),
             0 => "index".into(),
             _ => format!("column {}", index + 1),
@@ -146,7 +168,7 @@ impl Dialect {
                 && rows[position + 1..]
                     .iter()
                     .flat_map(|row| &row.cells)
-                    .any(|cell| regrouped(cell, b',').is_some() && cell.contains(',')),
+                    .any(|cell| shows_decimal_comma(cell, delimiter)),
             header: row.cells.iter().enumerate().map(name).collect(),
             least_cells: row.cells.iter().rposition(|cell| !cell.is_empty()).map_or(1, |last| last + 1),
             header_line: row.line,
@@ -157,7 +179,7 @@ impl Dialect {
 
     /// Whether `1.234` may be more than a thousand.
     pub fn points_are_suspect(&self) -> bool {
-        self.decimal.map_or(self.has_commas && self.delimiter == b';', |mark| mark == b',')
+        self.decimal.map_or(self.has_commas, |mark| mark == b',')
     }
 
     /// `None` for a number that could be read in two ways. `1,234` stays a text unless the file or the user settles it.
@@ -175,7 +197,9 @@ impl Dialect {
             (Some(point), Some(comma), None) if point != comma && !text.contains(',') => {
                 Some((!self.points_are_suspect()).then_some(point)?)
             }
-            (Some(point), Some(comma), None) if point != comma => (self.delimiter == b';').then_some(comma),
+            (Some(point), Some(comma), None) if point != comma => {
+                (self.delimiter == b';' || self.has_commas).then_some(comma)
+            }
             // Between commas, a quoted `1,5` is as likely a pair as a number, and so is an address such as 10.100.200.250.
             (point, comma, None) => {
                 point.or(comma.filter(|_| self.delimiter != b',' && (text.contains(',') || self.has_commas)))

@@ -8,7 +8,7 @@ use super::sheet::{Harvest, Sink};
 use crate::error::{Diagnostic, Result};
 use crate::spec::Layout;
 use crate::trace::IntsBuilder;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 pub(super) struct Document<'t> {
     pub file: &'t str,
@@ -23,6 +23,8 @@ struct Walk<'w, 't> {
     document: &'w Document<'t>,
     recorder: Recorder<'w>,
     ancestors: Vec<&'w Node<'t>>,
+    /// The fields that a record may inherit, each with its values in the ancestors, the nearest last.
+    heritage: Vec<(&'w String, Vec<Option<&'w Node<'t>>>)>,
     /// The fields that `{name}` in the path has given values.
     captured: Vec<(&'w str, Node<'t>)>,
     offsets: IntsBuilder,
@@ -45,10 +47,12 @@ impl<'t> Document<'t> {
         let steps: Vec<&str> = path.trim_start_matches('$').split('.').filter(|step| !step.is_empty()).collect();
         let mut sink = Sink::default();
         let recorder = Recorder { sink: &mut sink, layout, job };
+        let inherited: IndexSet<&String> = layout.inherit.iter().chain(layout.fields_with_roles()).collect();
         let mut walk = Walk {
             document: self,
             recorder,
             ancestors: Vec::new(),
+            heritage: inherited.into_iter().map(|field| (field, Vec::new())).collect(),
             captured: Vec::new(),
             offsets: IntsBuilder::default(),
             last: (0, 1),
@@ -75,17 +79,22 @@ impl<'t> Document<'t> {
         let places = self.places();
         let timed: Vec<&String> = places.iter().filter(|(_, (_, timed))| *timed).map(|(path, _)| path).collect();
         match (places.len(), timed.as_slice()) {
-            (0, _) => Ok(None),
-            (_, [])
-                if top.members().iter().any(|(key, _)| is_obvious_time(key))
-                    && !self.is_xml
-                    && places.values().all(|(count, _)| *count < 8) =>
-            {
-                Ok(None)
-            }
+            (0, _) if self.is_record(top) => Ok(None),
+            (0, _) => Err(self.places_known("this document has no records".into()).into()),
+            (_, []) if has_time(top) && !self.is_xml && places.values().all(|(count, _)| *count < 8) => Ok(None),
             (1, _) => Ok(places.keys().next().cloned()),
             (_, [only]) => Ok(Some((*only).clone())),
             _ => Err(self.places_known("this document has records in several places".into()).into()),
+        }
+    }
+
+    /// Whether a document without a collection is one record, and not what is left of a log without any.
+    fn is_record(&self, top: &Node<'_>) -> bool {
+        let is_empty_list = |node: &Node<'_>| matches!(&node.content, Content::List(items) if items.is_empty());
+        match top.members() {
+            [] => false,
+            [(_, root), ..] if self.is_xml => has_time(root),
+            members => has_time(top) || !members.iter().any(|(_, member)| is_empty_list(member)),
         }
     }
 
@@ -93,9 +102,10 @@ impl<'t> Document<'t> {
     fn places(&self) -> IndexMap<String, (usize, bool)> {
         fn search(node: &Node<'_>, path: String, is_xml: bool, places: &mut IndexMap<String, (usize, bool)>) {
             let join = |step: &str| if path.is_empty() { step.to_owned() } else { format!("{path}.{step}") };
-            let has_time = |node: &Node<'_>| node.members().iter().any(|(key, _)| is_obvious_time(key));
+            let is_keyed = node.members().len() > 1 && node.members().iter().all(|(_, member)| has_time(member));
             match items(node).filter(|items| items.first().is_some_and(|first| holds_objects(first))) {
                 Some(items) => drop(places.insert(join("*"), (items.len(), has_time(items[0])))),
+                None if is_keyed => drop(places.insert(join("*"), (node.members().len(), true))),
                 None if is_xml && has_time(node) && path.contains('.') => drop(places.insert(path, (1, true))),
                 None => {
                     node.members().iter().take(200).for_each(|(key, member)| search(member, join(key), is_xml, places))
@@ -115,6 +125,10 @@ impl<'t> Document<'t> {
             .in_file(self.file)
             .hint(format!("say where the records are, with --records PATH or `read (at: \"PATH\")`{known}"))
     }
+}
+
+fn has_time(node: &Node<'_>) -> bool {
+    node.members().iter().any(|(key, _)| is_obvious_time(key))
 }
 
 fn holds_objects(node: &Node<'_>) -> bool {
@@ -153,6 +167,7 @@ impl<'w, 't> Walk<'w, 't> {
         let is_wild = step == "*" || capture.is_some();
         self.arrived |= is_wild && rest.is_empty();
         self.ancestors.push(node);
+        self.heritage.iter_mut().for_each(|(field, values)| values.push(node.member(field)));
         match (&node.content, step.parse::<usize>()) {
             (Content::List(items), _) if is_wild => {
                 items.iter().enumerate().for_each(|(position, item)| visit(self, &|| position.to_string(), item))
@@ -168,6 +183,7 @@ impl<'w, 't> Walk<'w, 't> {
             _ => {}
         }
         self.ancestors.pop();
+        self.heritage.iter_mut().for_each(|(_, values)| _ = values.pop());
     }
 
     /// A collection at the end of the path stands for its items. `named` says that no wildcard has picked the node out of one.
@@ -188,14 +204,10 @@ impl<'w, 't> Walk<'w, 't> {
         for (field, value) in self.captured.iter().filter(|(field, _)| node.member(field).is_none()) {
             self.recorder.fields(value, &mut field.to_string())?;
         }
-        let layout = self.recorder.layout;
-        let inherited: indexmap::IndexSet<&String> = layout.inherit.iter().chain(layout.fields_with_roles()).collect();
-        for field in inherited
-            .into_iter()
-            .filter(|field| node.member(field).is_none() && self.captured.iter().all(|(captured, _)| captured != field))
-        {
-            let value = self.ancestors.iter().rev().find_map(|ancestor| ancestor.member(field));
-            value.map_or(Ok(()), |value| self.recorder.fields(value, &mut field.clone()))?;
+        let lacks = |field: &str| node.member(field).is_none() && self.captured.iter().all(|(own, _)| *own != field);
+        for (field, values) in self.heritage.iter().filter(|(field, _)| lacks(field)) {
+            let nearest = values.iter().rev().find_map(|value| *value);
+            nearest.map_or(Ok(()), |value| self.recorder.fields(value, &mut field.to_string()))?;
         }
         let case = self.ancestors.iter().rfind(|ancestor| self.document.is_xes && ancestor.member("event").is_some());
         let attributes = case.into_iter().flat_map(|case| case.members()).filter(|(key, _)| key != "event");

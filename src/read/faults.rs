@@ -34,6 +34,13 @@ impl Faults {
         }
     }
 
+    /// A cut that falls inside the last value of a line leaves no other sign.
+    pub fn note_open_end(&mut self, text: &str) {
+        if !text.trim_end_matches([' ', '\t']).ends_with(['\n', '"']) {
+            self.note("the last line has no line end, so it may be cut off".into());
+        }
+    }
+
     pub fn absorb(&mut self, other: Faults) -> Result<()> {
         self.count += other.count;
         self.first.extend(other.first.into_iter().take(MOST_FAULTS - self.first.len()));

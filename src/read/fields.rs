@@ -4,6 +4,7 @@ use super::sheet::Sheet;
 use crate::error::{Diagnostic, Result, nearest};
 use crate::spec::Layout;
 use crate::term::{Terms, Value};
+use crate::trace::Ints;
 
 /// In the order of preference, and in any letter case.
 const TIME_FIELDS: &[&str] = &[
@@ -75,6 +76,26 @@ impl Sheet<'_> {
             Some(name) => self.required(name, "time").map(Some),
             None => Ok(TIME_FIELDS.iter().filter_map(|name| self.find(name)).find(fits)),
         }
+    }
+
+    /// A time of day alone would put the records of different days in the wrong order, so a `date` field is joined to it.
+    pub fn with_day(&mut self, time: usize, terms: &mut Terms) -> usize {
+        let is_time_of_day = |text: &str| matches!(text.trim_start().find(':'), Some(1 | 2));
+        let is_partial =
+            self.layout.time.is_none() && terms.as_text(self.first_value(time)).is_some_and(is_time_of_day);
+        let Some(date) = self.find("date").filter(|date| is_partial && *date != time) else { return time };
+        let joined =
+            (0..self.rows.len()).map(|row| match [date, time].map(|part| self.rows.columns[part].get(row).present()) {
+                [Some(day), Some(hour)] => {
+                    terms.text(&format!("{} {}", terms.term(day).plain(), terms.term(hour).plain())).0
+                }
+                _ => Value::MISSING.0,
+            });
+        let (joined, name) =
+            (joined.collect::<Ints>(), format!("{} + {}", self.rows.fields[date], self.rows.fields[time]));
+        let (column, is_new) = self.rows.fields.insert_full(name);
+        self.rows.columns.extend(is_new.then(|| joined.into()));
+        column
     }
 
     /// A field of numbers or truth values is taken only when it is named.

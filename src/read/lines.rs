@@ -6,6 +6,15 @@ use super::{Job, cell};
 use crate::error::{Diagnostic, Place, Result};
 use crate::spec::Layout;
 use crate::trace::IntsBuilder;
+use regex::Regex;
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+/// A log that was meant for a terminal has codes in it that its reader never saw.
+fn without_colours(text: &str) -> Cow<'_, str> {
+    static CODE: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").ok());
+    CODE.as_ref().map_or(text.into(), |code| code.replace_all(text, ""))
+}
 
 /// Each line goes to the first layout whose pattern is found in it.
 pub(super) fn read<'a>(
@@ -15,7 +24,13 @@ pub(super) fn read<'a>(
     harvest: &mut Harvest<'a>,
 ) -> Result<()> {
     let (file, chunk) = (input.name.clone(), input.whole()?);
+    if layouts.iter().any(|layout| layout.pattern.is_none()) {
+        let fault = Diagnostic::new("this is read as a text log, but a `read` statement for it has no `pattern`");
+        return Err(fault.in_file(&file).hint("give it one, or name its own file with `file`").into());
+    }
     let text = chunk.text(&mut harvest.faults);
+    let text = without_colours(&text);
+    harvest.faults.note_open_end(&text);
     let mut kinds: Vec<_> = layouts
         .iter()
         .filter_map(|&layout| Some((layout, layout.pattern.as_ref()?, Sink::default(), IntsBuilder::default())))

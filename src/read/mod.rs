@@ -4,6 +4,7 @@
 
 mod assemble;
 mod cell;
+mod columns;
 mod compressed;
 mod csv;
 mod dates;
@@ -141,6 +142,7 @@ impl<'a> Job<'a> {
                 return refusal("this tracecheck was built without Parquet", "install it with `--features parquet`");
             }
         }
+        harvest.note_other_case(self.fields);
         Ok(None)
     }
 
@@ -167,6 +169,8 @@ impl<'a> Job<'a> {
                 (tops, None) => (tops, false),
             }
         };
+        let tops =
+            if is_xml || layouts.iter().any(|layout| layout.at.is_some()) { tops } else { columns::as_rows(tops) };
         let document = Document { file, text, tops, is_xml, is_xes };
         layouts.iter().try_for_each(|layout| document.read(layout, self, harvest))
     }

@@ -2,7 +2,7 @@
 
 use super::faults::Faults;
 use super::input::Chunk;
-use super::{Job, fields};
+use super::{Fields, Job, fields};
 use crate::error::{Diagnostic, Result};
 use crate::parallel::in_order;
 use crate::spec::Layout;
@@ -143,6 +143,19 @@ impl<'a> Harvest<'a> {
             }
         }
         self.faults.absorb(piece.faults)
+    }
+
+    /// The warning about a field that no trace has is silent when only some of the files spell it otherwise.
+    pub fn note_other_case(&mut self, wanted: &Fields) {
+        let wanted: std::collections::BTreeSet<&String> = wanted.named.iter().collect();
+        for sheet in &self.sheets {
+            let known = || sheet.rows.fields.iter().chain(&sheet.skipped_fields);
+            for name in wanted.iter().filter(|name| known().all(|field| field != **name)) {
+                if let Some(field) = known().find(|field| field.eq_ignore_ascii_case(name) && !wanted.contains(field)) {
+                    self.faults.note(format!("its field `{field}` is not the `{name}` that the properties read"));
+                }
+            }
+        }
     }
 
     /// Adds a whole sheet.

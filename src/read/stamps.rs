@@ -23,7 +23,7 @@ pub(super) fn of_sheet(
     let calendar = Calendar::new(dates, values.values.iter().filter_map(|bits| terms.as_text(Value(bits))));
     let (mut stamps, mut dated, mut last) = (IntsBuilder::default(), None, (Value::STRANGER, Value::MISSING));
     for row in 0..sheet.rows.len() {
-        let value = values.get(row);
+        let (value, place) = (values.get(row), || Place::line(&sheet.file, sheet.rows.lines.get(row) as u64));
         let read = match terms.view(value) {
             _ if value == last.0 => Ok(None),
             View::Number(number) => calendar.of_number(number).map(Some),
@@ -36,6 +36,11 @@ pub(super) fn of_sheet(
                 last = (value, terms.number(stamp));
                 stamps.push(last.1.0);
             }
+            // The line is not broken, so it is not one to pass over.
+            Err(hint) if terms.as_text(value).is_some_and(|text| calendar.is_ambiguous(text)) => {
+                let message = format!("the day or the month could come first in {}", terms.term(value));
+                return Err(Diagnostic::new(message).at(place()).hint(hint).into());
+            }
             read => {
                 let holds = |value| {
                     format!("the time field `{field}` holds {}, which cannot be read as a time", terms.term(value))
@@ -43,9 +48,7 @@ pub(super) fn of_sheet(
                 let message =
                     || value.present().map_or_else(|| format!("this record lacks the time field `{field}`"), holds);
                 let hint = read.err().unwrap_or_else(|| "the field holds both numbers and dates".into());
-                faults.push(|| {
-                    Diagnostic::new(message()).at(Place::line(&sheet.file, sheet.rows.lines.get(row) as u64)).hint(hint)
-                });
+                faults.push(|| Diagnostic::new(message()).at(place()).hint(hint));
                 faults.go_on()?;
                 stamps.push(Value::MISSING.0);
             }

@@ -25,10 +25,11 @@ pub(super) fn read(input: Input<'_>, threads: usize, skipping: bool) -> Result<T
         for (text, line) in chunk.text(&mut piece.faults).lines().zip(chunk.first_line..) {
             let mut cursor = Cursor { text, at: 0 };
             if let Err(Slip(start, message)) = cursor.line(line, args, &mut piece) {
-                piece.faults.push(|| {
-                    Diagnostic::new(message)
-                        .at(Place { line, ..Place::within(&file, text, start, cursor.at.max(start + 1)) })
-                });
+                let place = || Place { line, ..Place::within(&file, text, start, cursor.at.max(start + 1)) };
+                if is_declaration(text) {
+                    return Err(Diagnostic::new(message).at(place()).into());
+                }
+                piece.faults.push(|| Diagnostic::new(message).at(place()));
             }
         }
         Ok(piece)
@@ -51,6 +52,12 @@ pub(super) fn read(input: Input<'_>, threads: usize, skipping: bool) -> Result<T
         return Err(Diagnostic::new("a trace has one `clock` line").at(Place::line(&file, second.line)).into());
     }
     Ok(facts.stepped(&file, clocks.first().copied().unwrap_or_default())?.consistent()?.with_remarks(remarks))
+}
+
+/// A `version` or `clock` line bears on every other, so a wrong one is never passed over.
+fn is_declaration(line: &str) -> bool {
+    let word = line.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    ["version", "clock"].iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
 }
 
 /// Where a fault starts, and what it is.

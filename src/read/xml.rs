@@ -68,7 +68,9 @@ impl<'t> Element<'t> {
         for attribute in tag.attributes() {
             let fault = |cause: &dyn std::fmt::Display| Malformed::at(offset, format!("this is not XML: {cause}"));
             let attribute = attribute.map_err(|cause| fault(&cause))?;
-            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|cause| fault(&cause))?;
+            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|_| {
+                Malformed::at(offset, "an entity in this tag is not one of XML's own, and no other is expanded")
+            })?;
             element.members.push((
                 attribute.key.0.to_owned().into(),
                 Node { offset, content: Content::Bare(value.into_owned().into()) },
