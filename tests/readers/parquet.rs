@@ -1,0 +1,39 @@
+//! Parquet files, written by the library that reads them.
+
+use crate::support::{found, read, refusal};
+use parquet::data_type::{DoubleType, Int64Type};
+use parquet::file::writer::SerializedFileWriter;
+use parquet::schema::parser::parse_message_type;
+
+/// Three rows, of which the second lacks `x`. `time` is the annotation of the time column.
+fn file(time: &str, stamps: [i64; 3]) -> Vec<u8> {
+    let schema = parse_message_type(&format!("message log {{ required int64 t {time}; optional double x; }}")).unwrap();
+    let mut writer = SerializedFileWriter::new(Vec::new(), schema.into(), Default::default()).unwrap();
+    let mut group = writer.next_row_group().unwrap();
+    let mut column = group.next_column().unwrap().unwrap();
+    column.typed::<Int64Type>().write_batch(&stamps, None, None).unwrap();
+    column.close().unwrap();
+    let mut column = group.next_column().unwrap().unwrap();
+    column.typed::<DoubleType>().write_batch(&[0.1, -3.0], Some(&[1, 0, 1]), None).unwrap();
+    column.close().unwrap();
+    group.close().unwrap();
+    writer.into_inner().unwrap()
+}
+
+#[test]
+fn numbers_and_timestamps_are_read() {
+    for (time, unit) in [
+        ("", 1),
+        ("(TIMESTAMP(MILLIS,true))", 1_000),
+        ("(TIMESTAMP(MICROS,false))", 1_000_000),
+        ("(TIMESTAMP(NANOS,true))", 1_000_000_000),
+    ] {
+        assert_eq!(found(&read("log", file(time, [7, 8, 2].map(|stamp| stamp * unit)), "")), "2=-3 7=0.1", "{time}");
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_off_is_refused() {
+    let whole = file("", [1, 2, 3]);
+    assert!(refusal("a.parquet", &whole[..whole.len() - 9], "").contains("this Parquet file cannot be read"));
+}

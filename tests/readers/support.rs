@@ -1,0 +1,76 @@
+//! Writes logs to a scratch folder and asks what is in them.
+
+use flate2::{Compression, write::GzEncoder};
+use proptest::test_runner::{Config, RngSeed};
+use std::io::Write;
+use tempfile::TempDir;
+use tracecheck::{Checker, Reader, Report, Result, Spec};
+
+/// A property whose counterexamples are the values of the field `x`.
+pub const EVERY_X: &str = "property P: forall X. never row(x: X)";
+
+pub fn folder(files: &[(&str, impl AsRef<[u8]>)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    files.iter().for_each(|(name, content)| std::fs::write(folder.path().join(name), content).unwrap());
+    folder
+}
+
+/// Checks the first of the files, and gives all counterexamples.
+pub fn attempt(files: &[(&str, impl AsRef<[u8]>)], spec: &str, threads: usize) -> Result<Report> {
+    let (folder, spec) = (folder(files), Spec::parse(spec).unwrap());
+    Checker::new(&spec).examples(1000).threads(threads).check_files([folder.path().join(files[0].0)], &Reader::new())
+}
+
+#[track_caller]
+pub fn check(files: &[(&str, impl AsRef<[u8]>)], spec: &str, threads: usize) -> Report {
+    attempt(files, spec, threads).unwrap()
+}
+
+/// `options` are those of a `read` statement.
+fn every_x(options: &str) -> String {
+    if options.is_empty() { EVERY_X.into() } else { format!("read ({options}) {EVERY_X}") }
+}
+
+#[track_caller]
+pub fn read(name: &str, log: impl AsRef<[u8]>, options: &str) -> Report {
+    check(&[(name, log)], &every_x(options), 1)
+}
+
+/// The counterexamples as `stamp=value,value`, with ` | ` between results.
+#[track_caller]
+pub fn found(report: &Report) -> String {
+    assert!(report.errors.is_empty(), "{:#?}", report.errors);
+    let example = |example: &tracecheck::Counterexample| {
+        let values: Vec<&str> = example.bindings.values().map(|value| value.as_str()).collect();
+        format!("{}={}", example.time.as_ref().map_or("", |time| time.as_str()), values.join(","))
+    };
+    let results = report.results.iter().map(|result| result.counterexamples.iter().map(example).collect::<Vec<_>>());
+    results.map(|examples| examples.join(" ")).collect::<Vec<_>>().join(" | ")
+}
+
+/// The first error, as `line: message (hint)`.
+#[track_caller]
+pub fn refusal(name: &str, log: impl AsRef<[u8]>, options: &str) -> String {
+    let errors = attempt(&[(name, log)], &every_x(options), 1).map(|report| found(&report)).unwrap_err();
+    let error = &errors.diagnostics()[0];
+    let line = error.place.as_ref().map_or(0, |place| place.line);
+    format!("{line}: {} ({})", error.message, error.hint.as_deref().unwrap_or_default())
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn zstd(bytes: &[u8]) -> Vec<u8> {
+    ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
+}
+
+pub fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit).collect()
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() }
+}
