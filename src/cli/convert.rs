@@ -26,7 +26,11 @@ pub(super) fn run(args: &Convert) -> Result<u8> {
         warning.hint("`next`, `previous` and `always` may give other verdicts on it")
     });
     let skipped = traces.iter().take(1).filter_map(Trace::skipped_lines);
-    output::to_stderr(&skipped.chain(changed.take(1)).collect::<Vec<_>>(), Severity::Warning);
+    let renamed = traces.iter().find(|trace| trace.label.is_some() && format != TraceFormat::Tr).map(|trace| {
+        let warning = Diagnostic::new("only a `.tr` file keeps the names of its traces").in_file(trace.name());
+        warning.hint("properties will know the converted ones as `trace1`, `trace2` and so on")
+    });
+    output::to_stderr(&skipped.chain(changed.take(1)).chain(renamed).collect::<Vec<_>>(), Severity::Warning);
     save_traces(&traces, format, target, &|path| output::guard_inputs(path, &spec, std::slice::from_ref(&args.input)))
         .map(|()| 0)
 }

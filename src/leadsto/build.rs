@@ -1,6 +1,7 @@
 //! Makes pieces of the core language's syntax tree, which point into the LEADSTO source.
 
-use super::scope::{Outcome, function, is_comparison, number, triggers};
+use super::arithmetic::{function, is_comparison, number, triggers};
+use super::scope::Outcome;
 use super::term::{Form, Term};
 use crate::syntax::ast::{Argument, Comparison, Expr, Infix, Kind, Name, Sort};
 use crate::syntax::{Span, is_special};

@@ -1,20 +1,29 @@
 //! The files of the LEADSTO simulator and the TTL Checker, translated to the syntax tree of `.ttl` files.
 //! From there on they are checked and run like any other.
 
+mod arithmetic;
 mod build;
+mod closed;
+mod entry;
 mod model;
 mod properties;
+mod quantifiers;
 mod rules;
 mod scope;
+mod sorts;
 mod states;
 pub(crate) mod term;
 pub(crate) mod token;
+mod totals;
 
 pub(crate) use model::rounded;
 
 use crate::syntax::ast::Statement;
 use crate::syntax::{Fault, Span};
 use crate::term::Term;
+
+/// Metadata and drawing hints.
+const IGNORED: &[&str] = &["content", "specification", "display", "display_number_range"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Language {

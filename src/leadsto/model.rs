@@ -1,16 +1,18 @@
 //! `.lt` files: the settings and the facts of a LEADSTO model.
 
+use super::arithmetic::number;
 use super::build::{Builder, named, node, numeral, word};
-use super::scope::{MAX_MEMBERS, Outcome, Scope, number};
+use super::closed::repeated_variable;
+use super::scope::{Outcome, Scope};
+use super::sorts::MAX_MEMBERS;
 use super::term::{self, Form, Term};
-use super::{Run, Translation};
+use super::{IGNORED, Run, Translation};
 use crate::syntax::ast::{Binder, Expr, Kind, Sort, Statement, When};
 use crate::syntax::{Fault, Span};
 use crate::term::Number;
 
 /// Times are rounded to this many places, which takes in any that a person writes.
 pub(crate) const TIME_PLACES: u32 = 9;
-const IGNORED: &[&str] = &["content", "specification", "display", "display_number_range"];
 
 pub(super) struct Translator<'t> {
     pub scope: Scope<'t>,
@@ -71,7 +73,10 @@ pub(super) fn translate<'t>(clauses: &[Term<'t>], settings: &[(String, String)],
             ("leadsto", _) => translator.rule(clause, &format!("leadsto_{number}")),
             ("interval" | "between" | "at" | "periodic", _) => translator.facts(clause, &mut out.warnings),
             (name, _) if IGNORED.contains(&name) || name == "model" => Ok(()),
-            _ => Ok(out.warnings.push(clause.fault("this term means nothing in a model, and is passed over"))),
+            _ => {
+                out.warnings.push(clause.fault("this term means nothing in a model, and is passed over"));
+                Ok(())
+            }
         };
         out.faults.extend(translated.err());
     }
@@ -165,6 +170,9 @@ impl<'t> Translator<'t> {
     }
 
     fn close(&mut self, pattern: Term<'t>) -> Outcome<()> {
+        if let Some(variable) = repeated_variable(&pattern, &mut Vec::new()) {
+            return Err(variable.fault("a `cwa` pattern cannot have the same variable twice").hint("list its atoms"));
+        }
         self.closed.push(match pattern.shape() {
             ("/", [name, arity]) => match number(arity)?
                 .to_i64()
@@ -175,7 +183,7 @@ impl<'t> Translator<'t> {
                 arity => Term::new(
                     Form::Compound(
                         name.shape().0.to_owned().into(),
-                        vec![Term::leaf(Form::Variable("_"), name.span); arity as usize],
+                        vec![Term::leaf(Form::Variable("_".into()), name.span); arity as usize],
                     ),
                     pattern.span,
                 )?,
@@ -217,12 +225,15 @@ impl<'t> Translator<'t> {
             _ => (&[][..], args),
         };
         let [times @ .., facts] = args else { return Err(clause.fault("this has the wrong number of arguments")) };
-        self.each_combination(entries, &mut |this| match this.when(name, times, clause)? {
-            Some(when) => {
-                let facts = this.effect(facts)?;
-                Ok(this.statements.push(Statement::Given { name: None, facts, when: Some(when) }))
+        self.each_combination(entries, &mut |this| {
+            match this.when(name, times, clause)? {
+                Some(when) => {
+                    let facts = this.effect(facts)?;
+                    this.statements.push(Statement::Given { name: None, facts, when: Some(when) });
+                }
+                None => warnings.push(clause.fault("the range of these facts is empty")),
             }
-            None => Ok(warnings.push(clause.fault("the range of these facts is empty"))),
+            Ok(())
         })
     }
 

@@ -1,9 +1,13 @@
 //! `.lt` files: `leadsto` rules.
 
-use super::build::{Builder, all, any, built_in, equal, infix, named, node, numeral, word};
+use super::arithmetic::{is_comparison, number};
+use super::build::{Builder, all, any, built_in, infix, named, node, numeral, word};
+use super::closed::{is_instance, is_split_by};
+use super::entry::Entry;
 use super::model::{TIME_PLACES, Translator};
-use super::scope::{Entry, Outcome, is_comparison, is_infinite, number};
-use super::term::{Form, Term};
+use super::scope::Outcome;
+use super::sorts::is_infinite;
+use super::term::Term;
 use crate::syntax::ast::{Binder, Expr, Infix, Kind, Sort, Statement, Window};
 use crate::term::Number;
 
@@ -25,21 +29,8 @@ fn is_needed_early(name: &Term<'_>, formula: &Term<'_>) -> bool {
     }
 }
 
-/// Whether an atom is an instance of a `cwa` pattern: surely, surely not, or `None` if that depends on its variables.
-fn is_instance(atom: &Term<'_>, pattern: &Term<'_>) -> Option<bool> {
-    match (&atom.form, &pattern.form) {
-        (_, Form::Variable(_)) => Some(true),
-        (Form::Bound(_), _) => None,
-        _ if super::scope::triggers(atom) => None,
-        (Form::Compound(a, args), Form::Compound(b, patterns)) if a == b && args.len() == patterns.len() => {
-            let parts: Vec<Option<bool>> =
-                args.iter().zip(patterns).map(|(arg, pattern)| is_instance(arg, pattern)).collect();
-            if parts.contains(&Some(false)) { Some(false) } else { (!parts.contains(&None)).then_some(true) }
-        }
-        _ => {
-            Some(atom.ground().ok() == pattern.ground().ok().filter(|_| atom.ground().is_ok()) && atom.ground().is_ok())
-        }
-    }
+fn is_connective(term: &Term<'_>) -> bool {
+    matches!(term.shape(), ("and" | "or", [_, ..]))
 }
 
 impl<'t> Translator<'t> {
@@ -55,6 +46,7 @@ impl<'t> Translator<'t> {
             let is_it = |term: &Term<'t>| term == entry.name;
             let in_others = entries[position + 1..].iter().any(|other| other.any(&is_it)) && !is_infinite(entry.sort);
             let is_early = in_others
+                || !is_infinite(entry.sort) && is_split_by(entry.name, cause, &self.closed)
                 || delay.any(&is_it)
                 || is_needed_early(entry.name, cause)
                 || is_needed_early(entry.name, effect);
@@ -63,7 +55,8 @@ impl<'t> Translator<'t> {
         self.each_combination(&early, &mut |this| {
             this.taken.clear();
             let formula = this.leads_to(&late, [cause, effect, delay], clause)?;
-            Ok(this.statements.push(Statement::Rule { name: word(name, clause.span), description: None, formula }))
+            this.statements.push(Statement::Rule { name: word(name, clause.span), description: None, formula });
+            Ok(())
         })
     }
 
@@ -88,8 +81,9 @@ impl<'t> Translator<'t> {
                 ),
             };
             let is_used = [cause, effect].iter().any(|side| side.any(&|term| term == entry.name));
+            let is_empty = !is_used && self.scope.members(&variable.sort).is_ok_and(|members| members.is_empty());
             binders.extend(
-                (is_used || entry.condition.is_some())
+                (is_used || is_empty || entry.condition.is_some())
                     .then(|| Binder { name: word(&variable.name, entry.name.span), sort: Some(sort) }),
             );
             conditions.extend(entry.condition);
@@ -149,7 +143,11 @@ impl<'t> Translator<'t> {
                 .hint("declare the variable in the rule's own list")),
             _ => {
                 let resolved = self.scope.resolve(term)?;
-                self.premise(&resolved)
+                if is_connective(&resolved) {
+                    self.of_constant(&resolved, Self::cause)
+                } else {
+                    self.premise(&resolved)
+                }
             }
         }
     }
@@ -167,11 +165,20 @@ impl<'t> Translator<'t> {
         if is_test(inner) || self.closed.iter().any(|pattern| is_instance(inner, pattern) == Some(true)) {
             return Ok(untrue);
         }
-        let mut cases = vec![self.literal(inner, false, span)?];
-        for pattern in self.closed.clone().iter().filter(|pattern| is_instance(inner, pattern).is_none()) {
-            cases.push(all(vec![equal(self.atom(inner)?, self.atom(pattern)?, span)?, untrue.clone()], span)?);
+        if self.closed.iter().any(|pattern| is_instance(inner, pattern).is_none()) {
+            return Err(inner
+                .fault("whether this atom is closed-world depends on a variable of an infinite sort")
+                .hint("give the variable a finite sort, or close all atoms of this name"));
         }
-        any(cases, span)
+        self.literal(inner, false, span)
+    }
+
+    /// Translates the value of a constant, in which no variable is in scope.
+    fn of_constant(&mut self, value: &Term<'t>, translate: fn(&mut Self, &Term<'t>) -> Outcome<Expr>) -> Outcome<Expr> {
+        let outer = std::mem::take(&mut self.scope.names);
+        let translated = translate(self, value);
+        self.scope.names = outer;
+        translated
     }
 
     pub fn effect(&mut self, term: &Term<'t>) -> Outcome<Expr> {
@@ -202,6 +209,9 @@ impl<'t> Translator<'t> {
             }
             _ => {
                 let resolved = self.scope.resolve(term)?;
+                if is_connective(&resolved) && resolved.shape().0 != "or" {
+                    return self.of_constant(&resolved, Self::effect);
+                }
                 let literal = if let ("not", [atom]) = resolved.shape() {
                     self.literal(atom, false, span)?
                 } else {

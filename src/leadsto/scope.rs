@@ -1,14 +1,14 @@
 //! What names stand for in `.lt` and `.fm` files: constants, sorts and variables.
 
+use super::arithmetic::{number, triggers};
+use super::entry::{Entry, key};
 use super::term::{Form, Term};
 use crate::syntax::Fault;
-use crate::term::{Function, MAX_DEPTH, Number};
+use crate::term::MAX_DEPTH;
 use std::rc::Rc;
 
-/// The most members of a sort, and the most combinations that a list of variables is expanded to.
-pub(super) const MAX_MEMBERS: usize = 1_000_000;
 /// The most parts that putting in constants, values and definitions may make in one file.
-const MAX_PARTS: usize = 20_000_000;
+pub(super) const MAX_PARTS: usize = 20_000_000;
 
 pub(super) type Outcome<T> = Result<T, Fault>;
 
@@ -21,102 +21,19 @@ pub(crate) struct Variable<'t> {
     pub is_point: bool,
 }
 
-/// An entry of a list of variables: `x:S`, `x:S < E` or `E < x:S < E`.
-pub(super) struct Entry<'a, 't> {
-    pub name: &'a Term<'t>,
-    pub sort: &'a Term<'t>,
-    /// The whole entry, if it is a comparison.
-    pub condition: Option<&'a Term<'t>>,
-}
-
 #[derive(Default)]
 pub(super) struct Scope<'t> {
     constants: Vec<(Term<'t>, Term<'t>)>,
     /// The head of each sort, and its elements or one element.
-    sorts: Vec<(Term<'t>, Term<'t>)>,
+    pub sorts: Vec<(Term<'t>, Term<'t>)>,
     /// What each variable or parameter stands for.
     pub names: Vec<(String, Term<'t>)>,
     pub depth: usize,
     parts: usize,
 }
 
-pub(super) fn is_comparison(name: &str) -> bool {
-    matches!(name, "<" | ">" | "=<" | "<=" | ">=" | "=" | "\\=" | "lt" | "gt" | "le" | "ge" | "eq" | "neq")
-}
-
-pub(super) fn is_infinite(sort: &Term<'_>) -> bool {
-    matches!(sort.shape(), ("integer" | "INTEGER" | "real" | "REAL", []))
-}
-
-/// The function that Prolog has under this name.
-pub(super) fn function(name: &str, arity: usize) -> Option<Function> {
-    match (name, arity) {
-        ("+", 2) => Some(Function::Plus),
-        ("-", 2) => Some(Function::Minus),
-        ("*", 2) => Some(Function::Times),
-        ("/", 2) => Some(Function::Over),
-        ("mod", 2) => Some(Function::Modulo),
-        ("-", 1) => Some(Function::Negative),
-        ("**" | "^", 2) => Some(Function::Power),
-        ("integer", 1) => Some(Function::Round),
-        _ => Function::named(name, arity),
-    }
-}
-
-/// Whether the term is worked out wherever it stands.
-pub(super) fn triggers(term: &Term<'_>) -> bool {
-    matches!(term.shape(), ("+" | "-" | "*" | "/" | "mod" | "max" | "min", [_, _]) | ("-" | "exp", [_]))
-}
-
-/// The value of arithmetic without variables.
-pub(super) fn number(term: &Term<'_>) -> Outcome<Number> {
-    let (name, args) = term.shape();
-    let args: Vec<Number> = args.iter().map(number).collect::<Outcome<_>>()?;
-    let value = match (&term.form, name, args.as_slice()) {
-        (Form::Number(number), ..) => Some(*number),
-        (_, "pi", []) => Number::from_f64(std::f64::consts::PI),
-        (_, "//", [a, b]) => a.over(*b).and_then(|quotient| Function::Truncate.apply(&[quotient])),
-        _ => function(name, args.len()).and_then(|function| function.apply(&args)),
-    };
-    value.ok_or_else(|| term.fault("this has no value as a number"))
-}
-
-impl<'a, 't> Entry<'a, 't> {
-    pub fn of(written: &'a Term<'t>, scope: &Scope<'t>) -> Outcome<Entry<'a, 't>> {
-        let mut sides = Vec::new();
-        let mut rest = written;
-        while let (true, [left, right]) = (is_comparison(rest.shape().0), rest.shape().1) {
-            sides.push(left);
-            rest = right;
-        }
-        sides.push(rest);
-        let declarations = sides
-            .iter()
-            .filter_map(|side| if let (":", [name, sort]) = side.shape() { Some((name, sort)) } else { None });
-        // In `x:S < y:S`, y may be a variable from further out, written with its sort.
-        let is_new = |(name, _): &(&Term<'t>, _)| scope.lookup(name).is_none();
-        let chosen = if sides.len() == 3 {
-            declarations.clone().find(|(name, _)| sides[1].parts().first() == Some(name))
-        } else {
-            declarations.clone().find(is_new)
-        };
-        let (name, sort) = chosen
-            .or(declarations.clone().next())
-            .ok_or_else(|| written.fault("a variable is declared as `name:sort`"))?;
-        Ok(Entry { name, sort, condition: (sides.len() > 1).then_some(written) })
-    }
-
-    pub fn text(&self) -> String {
-        key(self.name).unwrap_or("x").into()
-    }
-}
-
-fn key<'a>(name: &'a Term<'_>) -> Option<&'a str> {
-    match &name.form {
-        Form::Name(name) => Some(name),
-        Form::Variable(name) => Some(name),
-        _ => None,
-    }
+fn goal_refused(goal: &Term<'_>) -> Fault {
+    goal.fault("this is a Prolog goal, and none is ever run").hint("list the members or facts that it would give")
 }
 
 impl<'t> Scope<'t> {
@@ -132,12 +49,9 @@ impl<'t> Scope<'t> {
                 (("sort_element", [sort, member]), ("member", [same, elements])) if member == same => {
                     self.sorts.push((sort.clone(), elements.clone()))
                 }
-                _ => {
-                    return Err(body
-                        .fault("this is a Prolog goal, and none is ever run")
-                        .hint("list the members or facts that it would give"));
-                }
+                _ => return Err(goal_refused(body)),
             },
+            (":-", [goal]) => return Err(goal_refused(goal)),
             _ => return Ok(false),
         }
         Ok(true)
@@ -223,38 +137,6 @@ impl<'t> Scope<'t> {
         worked_out(&self.resolve(term)?)
     }
 
-    /// The members of a finite sort, which must be resolved.
-    pub fn members(&mut self, sort: &Term<'t>) -> Outcome<Vec<Term<'t>>> {
-        if let ("between", [low, high]) = sort.shape() {
-            let bound = |bound: Number| bound.to_i64().ok_or_else(|| sort.fault("this range is too large"));
-            let range = bound(number(low)?.ceiling())?..=bound(number(high)?.floor())?;
-            self.charge(sort, range.size_hint().0.min(MAX_PARTS + 1))?;
-            return Ok(range.map(|member| Term::leaf(Form::Number(member.into()), sort.span)).collect());
-        }
-        let (mut members, mut defined, outer) = (Vec::new(), false, std::mem::take(&mut self.names));
-        let definitions: Vec<_> =
-            self.sorts.iter().filter(|(head, _)| head.shape().0 == sort.shape().0).cloned().collect();
-        let found = definitions.iter().try_for_each(|(head, elements)| {
-            self.names.clear();
-            if self.match_head(head, sort) {
-                defined = true;
-                let elements = self.lookup(elements).unwrap_or(elements).clone();
-                elements
-                    .list()?
-                    .iter()
-                    .try_for_each(|element| self.deeper(element, 1, |this| this.add_members(element, &mut members)))?;
-            }
-            Ok(())
-        });
-        self.names = outer;
-        let problem = if is_infinite(sort) {
-            "this sort is infinite, and a finite one is needed here"
-        } else {
-            "this sort is not defined"
-        };
-        found.and_then(|()| if defined { Ok(members) } else { Err(sort.fault(problem)) })
-    }
-
     /// Binds the parameters of the head of a sort or a definition, if its symbols are those of `used`.
     pub fn match_head(&mut self, head: &Term<'t>, used: &Term<'t>) -> bool {
         let name = match (&head.form, head.shape()) {
@@ -269,50 +151,6 @@ impl<'t> Scope<'t> {
         };
         self.names.push((key(name).unwrap_or_default().into(), used.clone()));
         true
-    }
-
-    fn add_members(&mut self, element: &Term<'t>, members: &mut Vec<Term<'t>>) -> Outcome<()> {
-        fn declarations<'t>(term: &Term<'t>, scope: &Scope<'t>, found: &mut Vec<Term<'t>>) {
-            match term.shape() {
-                (":", [name, _]) => {
-                    found.extend((scope.lookup(name).is_none() && !found.contains(term)).then(|| term.clone()))
-                }
-                _ => term.parts().iter().for_each(|part| declarations(part, scope, found)),
-            }
-        }
-        if let ("SUBSORT", [sort]) = element.shape() {
-            let sort = self.sort(sort)?;
-            members.extend(self.members(&sort)?);
-            return Ok(());
-        }
-        let mut variables = Vec::new();
-        declarations(element, self, &mut variables);
-        self.each_combination(&variables, &mut |this| this.resolve(element).map(|member| members.push(member)))
-    }
-
-    /// A sort with its arguments resolved. Its own name is never a constant or a variable.
-    pub fn sort(&mut self, sort: &Term<'t>) -> Outcome<Term<'t>> {
-        sort.map(|argument| self.resolve(argument))
-    }
-
-    /// Calls `visit` with the variables bound to each combination of values that meets their conditions, the last changing fastest.
-    pub fn each_combination(
-        &mut self,
-        entries: &[Term<'t>],
-        visit: &mut dyn FnMut(&mut Self) -> Outcome<()>,
-    ) -> Outcome<()> {
-        let Some((first, rest)) = entries.split_first() else { return visit(self) };
-        let entry = Entry::of(first, self)?;
-        let sort = self.sort(entry.sort)?;
-        self.members(&sort)?.into_iter().try_for_each(|member| {
-            self.names.push((entry.text(), member));
-            let admitted = entry.condition.map_or(Ok(true), |condition| holds(&self.value(condition)?));
-            let visited = admitted.and_then(|admitted| {
-                if admitted { self.deeper(first, 1, |this| this.each_combination(rest, visit)) } else { Ok(()) }
-            });
-            self.names.pop();
-            visited
-        })
     }
 
     /// Declares a variable that stays one, under a name that the core language takes and that hides no other.
@@ -339,24 +177,4 @@ impl<'t> Scope<'t> {
         self.names.push((entry.text(), Term::leaf(Form::Bound(variable.clone()), entry.name.span)));
         Ok(variable)
     }
-}
-
-/// A comparison, or a chain of them, between values.
-fn holds(comparison: &Term<'_>) -> Outcome<bool> {
-    let (name, [left, right]) = comparison.shape() else { return Err(comparison.fault("a comparison is needed here")) };
-    let (rest, right) = if is_comparison(right.shape().0) && right.parts().len() == 2 {
-        (holds(right)?, &right.parts()[0])
-    } else {
-        (true, right)
-    };
-    let order = || Ok::<_, Fault>(number(left)?.cmp(&number(right)?));
-    Ok(rest
-        && match name {
-            "=" | "eq" => left == right,
-            "\\=" | "neq" => left != right,
-            "<" | "lt" => order()?.is_lt(),
-            ">" | "gt" => order()?.is_gt(),
-            ">=" | "ge" => order()?.is_ge(),
-            _ => order()?.is_le(),
-        })
 }

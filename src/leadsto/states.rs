@@ -1,10 +1,12 @@
 //! `holds` and `|=`: what a TTL formula says about one state.
 
-use super::build::{Builder, all, any, built_in, equal, named, node, word};
+use super::arithmetic::number;
+use super::build::{Builder, all, any, built_in, equal, infix, named, node, numeral, word};
 use super::properties::Translator;
-use super::scope::{Outcome, Variable, number};
+use super::scope::{Outcome, Variable};
+use super::sorts::is_infinite;
 use super::term::{Form, Term};
-use crate::syntax::ast::{Binder, Expr, Kind, Sort};
+use crate::syntax::ast::{Binder, Expr, Infix, Kind, Sort};
 
 /// Variables that stand for the computed parts of an atom or a time, and the equations that give the unknowns in those parts.
 #[derive(Default)]
@@ -117,14 +119,44 @@ impl<'t> Translator<'_, 't> {
         let is_integer = |term: &Term<'t>| matches!(&term.form, Form::Bound(variable) if matches!(variable.sort.shape().0, "integer" | "INTEGER"));
         let is_point = |term: &Term<'t>| matches!(&term.form, Form::Bound(variable) if variable.is_point);
         match time.shape() {
-            ("time" | "begin", [index]) => built_in("time", vec![self.arithmetic(index)?], time.span),
+            ("time" | "begin", [index]) => {
+                let index = self.solving(index, Some("interval"), solutions)?;
+                built_in("time", vec![self.arithmetic(&index)?], time.span)
+            }
             _ if is_point(time) => self.arithmetic(time),
             ("+" | "-", [a, b]) if is_point(a) && is_whole(b) => self.arithmetic(time),
-            ("+" | "-", [a, b]) if is_integer(a) && is_whole(b) || is_integer(b) && is_whole(a) && !is_point(b) => {
+            ("+" | "-" | "*", [a, b])
+                if is_integer(a) && is_whole(b) || is_integer(b) && is_whole(a) && !is_point(b) =>
+            {
                 let solved = self.solving(time, Some("whole_time"), solutions)?;
                 self.arithmetic(&solved)
             }
             _ => built_in("time", vec![built_in("interval", vec![self.arithmetic(time)?], time.span)?], time.span),
         }
+    }
+
+    /// The inverse of `x + c`, `c - x`, `x * c` and the like, where x has an infinite sort: x, and its value given `result`.
+    fn solved(&mut self, term: &Term<'t>, result: &Expr) -> Option<Outcome<Expr>> {
+        let (sign, [a, b]) = term.shape() else { return None };
+        let is_open = |term: &Term<'t>| matches!(&term.form, Form::Bound(variable) if is_infinite(&variable.sort) && !variable.is_point);
+        let (unknown, known, first) = if is_open(a) { (a, b, true) } else { is_open(b).then_some((b, a, false))? };
+        let (constant, span) =
+            (number(known).ok().filter(|constant| sign != "*" || *constant != 0u64.into())?, term.span);
+        let (operator, swapped) = match (sign, first) {
+            ("+", _) => (Infix::Minus, false),
+            ("-", true) => (Infix::Plus, false),
+            ("-", false) => (Infix::Minus, true),
+            ("*", _) => (Infix::Over, false),
+            ("/", true) => (Infix::Times, false),
+            _ => return None,
+        };
+        let value = numeral(constant, span).and_then(|constant| {
+            if swapped {
+                infix(constant, operator, result.clone(), span)
+            } else {
+                infix(result.clone(), operator, constant, span)
+            }
+        });
+        Some(value.and_then(|value| equal(self.arithmetic(unknown)?, value, span)))
     }
 }

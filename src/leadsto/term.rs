@@ -28,7 +28,7 @@ pub(crate) struct Term<'t> {
 pub(crate) enum Form<'t> {
     Name(Cow<'t, str>),
     /// Of Prolog, with a capital.
-    Variable(&'t str),
+    Variable(Cow<'t, str>),
     Number(Number),
     Compound(Cow<'t, str>, Vec<Term<'t>>),
     List(Vec<Term<'t>>),
@@ -165,7 +165,8 @@ pub(super) fn inside<'t>(text: &str, span: Span) -> Result<Term<'t>, Fault> {
             Form::Number(number) => Form::Number(*number),
             Form::Compound(name, _) => Form::Compound(name.to_string().into(), parts),
             Form::List(_) => Form::List(parts),
-            Form::Variable(_) | Form::Bound(_) => Form::Variable("_"),
+            Form::Variable(name) => Form::Variable(name.to_string().into()),
+            Form::Bound(variable) => Form::Name(variable.name.clone().into()),
         };
         Term::new(form, span)
     }

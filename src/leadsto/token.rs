@@ -81,7 +81,7 @@ impl<'t> Tokens<'t> {
         let (written, rest) = (self.lexer.slice(), self.lexer.remainder());
         match written {
             "." if rest.chars().next().is_none_or(|next| next.is_whitespace() || next == '%') => Token::End,
-            ":-" if self.after_operand => Token::Neck(name),
+            ":-" if self.after_operand || !rest.starts_with(['(', ',', ')', ']']) => Token::Neck(name),
             "|" | ";" if self.after_operand => Token::Bar(name),
             "=" | "\\=" | "is" | "==" | "\\==" | "=:=" | "=\\=" | "<" | ">" | "=<" | "<=" | ">="
                 if self.after_operand =>
