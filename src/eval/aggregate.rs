@@ -1,13 +1,13 @@
 //! `count`, `sum`, `min`, `max` and `avg`, as values that change over time.
 
 use super::engine::{Engine, Flow};
-use super::plan::{Search, Source};
+use super::plan::{Lookup, Search, Source, Span};
 use crate::spec::{Total, Var};
 use crate::term::{Number, Term, Terms, Value};
 use crate::time::{Run, TimeSet};
 use std::collections::BTreeMap;
 
-/// A value for each of a row of runs, which follow one another without gaps.
+/// A value for each of some runs, which are in order and do not overlap.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Steps(pub Vec<(Run, Value)>);
 
@@ -25,11 +25,11 @@ impl Steps {
     }
 }
 
-/// The values of the bindings that hold at a point. The checker and the simulator both total with this.
+/// The values of the bindings that hold at a point.
 #[derive(Debug)]
-pub(crate) struct Tally {
+struct Tally {
     total: Total,
-    count: u128,
+    count: u64,
     /// Exact, or given up for good: taking a rounded number away again would leave an error behind.
     sum: Option<Number>,
     /// How often each value occurs, for all but `count`.
@@ -41,11 +41,15 @@ impl Tally {
         Tally { total, count: 0, sum: Some(Number::ZERO), values: BTreeMap::new() }
     }
 
+    #[inline]
     pub fn change(&mut self, value: Value, entering: bool, terms: &Terms) {
         self.count = if entering { self.count + 1 } else { self.count - 1 };
-        if self.total == Total::Count {
-            return;
+        if self.total != Total::Count {
+            self.change_values(value, entering, terms);
         }
+    }
+
+    fn change_values(&mut self, value: Value, entering: bool, terms: &Terms) {
         if matches!(self.total, Total::Sum | Total::Avg) && value.entry().is_some() {
             terms.note_misfit(value);
         }
@@ -60,8 +64,13 @@ impl Tally {
     }
 
     /// Values that are not all numbers have no sum, and no order unless they are all texts.
+    #[inline]
     pub fn result(&self, terms: &mut Terms) -> Value {
-        let count = Number::decimal(self.count as i128, 0);
+        if self.total == Total::Count { Value::small(self.count as i64) } else { self.result_of_values(terms) }
+    }
+
+    fn result_of_values(&self, terms: &mut Terms) -> Value {
+        let count = Number::from(self.count);
         let ends = self
             .values
             .first_key_value()
@@ -75,7 +84,6 @@ impl Tally {
             self.sum.filter(|_| numbers).or_else(|| self.values.iter().try_fold(Number::ZERO, afresh))
         };
         let number = match (self.total, ends) {
-            (Total::Count, _) => Some(count),
             (Total::Sum, _) => sum(),
             (Total::Avg, _) => sum().and_then(|sum| sum.over(count)),
             (_, Some((least, most)))
@@ -127,30 +135,75 @@ impl Engine<'_> {
         // Within one run each binding's points are few runs too, however ragged the context is.
         let filled = if context.weight() > 4 { &TimeSet::range(hull.start, hull.end) } else { context };
         let (mut starts, mut ends) = (Vec::new(), Vec::new());
-        self.search(body, filled, &mut |this, points| {
-            let value = value.map_or(Value::MISSING, |var| this.get(var));
-            for run in points.runs().iter() {
-                starts.push((run.start, value));
-                ends.push((run.end, value));
-            }
-            this.hold(starts.len())
-        })?;
+        let mut add = |run: Run, value: Value| {
+            starts.push((run.start, value));
+            ends.push((run.end, value));
+            starts.len()
+        };
+        match self.windowed_events(body).filter(|_| value.is_none()) {
+            Some((span, lookup)) => self.each_window(span, lookup, filled, |run| add(run, Value::MISSING))?,
+            None => self.search(body, filled, &mut |this, points| {
+                let value = value.map_or(Value::MISSING, |var| this.get(var));
+                this.hold(points.runs().iter().map(|&run| add(run, value)).last().unwrap_or(0))
+            })?,
+        }
         self.spend(starts.len() as u64)?;
         [&mut starts, &mut ends].into_iter().for_each(|changes| changes.sort_unstable_by_key(|(point, _)| *point));
         let (mut starts, mut ends) = (starts.into_iter().peekable(), ends.into_iter().peekable());
-        let (mut tally, mut steps, mut start) = (Tally::new(total), Vec::new(), hull.start);
-        while start < hull.end {
-            while let Some((_, value)) = ends.next_if(|(point, _)| *point <= start) {
-                tally.change(value, false, &self.values.terms);
+        let (mut tally, mut steps) = (Tally::new(total), Vec::<(Run, Value)>::new());
+        for &Run { mut start, end: run_end } in context.runs().iter() {
+            while start < run_end {
+                while let Some((_, value)) = starts.next_if(|(point, _)| *point <= start) {
+                    tally.change(value, true, &self.values.terms);
+                }
+                while let Some((_, value)) = ends.next_if(|(point, _)| *point <= start) {
+                    tally.change(value, false, &self.values.terms);
+                }
+                let end = starts
+                    .peek()
+                    .map_or(run_end, |next| next.0)
+                    .min(ends.peek().map_or(run_end, |next| next.0))
+                    .min(run_end);
+                steps.push((Run { start, end }, tally.result(&mut self.values.terms)));
+                start = end;
             }
-            while let Some((_, value)) = starts.next_if(|(point, _)| *point <= start) {
-                tally.change(value, true, &self.values.terms);
-            }
-            let end =
-                [starts.peek(), ends.peek()].into_iter().flatten().fold(hull.end, |end, (point, _)| end.min(*point));
-            steps.push((Run { start, end }, tally.result(&mut self.values.terms)));
-            start = end;
         }
         Ok(Steps(steps))
+    }
+
+    /// The window and the atom, if the search is for one atom in a window and each of its rows lasts one point.
+    fn windowed_events<'p>(&mut self, search: &'p Search) -> Option<(&'p Span, &'p Lookup)> {
+        let Search::Reach(span, body) = search else { return None };
+        let Search::Atom(lookup, _) = &**body else { return None };
+        self.index(lookup).times.ends.is_none().then_some((span, lookup))
+    }
+
+    /// Visits, for each binding, the runs from which its rows are seen. They may reach outside `context`.
+    fn each_window(
+        &mut self,
+        span: &Span,
+        lookup: &Lookup,
+        context: &TimeSet,
+        mut visit: impl FnMut(Run) -> usize,
+    ) -> Flow {
+        let (index, window, clock, mut rows) =
+            (self.index(lookup), self.window(span), self.clock(), smallvec::SmallVec::new());
+        let wider = window[1].cover(context, clock);
+        wider.hull().map_or(Ok(()), |hull| self.rows_by_binding(&index, lookup, &wider, hull, &mut rows))?;
+        for same in rows.chunk_by(|a, b| index.compare_free(*a, *b).is_eq()) {
+            let mut runs = same
+                .iter()
+                .map(|&row| window[0].seers_of_point(index.times.start(row as usize), clock))
+                .filter(|run| run.start < run.end);
+            let Some(mut current) = runs.next() else { continue };
+            for run in runs {
+                if run.start > current.end {
+                    visit(std::mem::replace(&mut current, run));
+                }
+                current.end = run.end;
+            }
+            visit(current);
+        }
+        Ok(())
     }
 }

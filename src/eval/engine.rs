@@ -60,11 +60,14 @@ pub(crate) struct Engine<'t> {
 }
 
 /// The item in a slot, made on first use.
+#[inline(always)]
 pub(super) fn slot<T>(slots: &mut Vec<Option<Rc<T>>>, index: usize, make: impl FnOnce() -> T) -> Rc<T> {
-    if slots.len() <= index {
-        slots.resize_with(index + 1, || None);
+    #[cold]
+    fn fill<T>(slots: &mut Vec<Option<Rc<T>>>, index: usize, make: impl FnOnce() -> T) -> Rc<T> {
+        slots.resize_with(slots.len().max(index + 1), || None);
+        slots[index].insert(Rc::new(make())).clone()
     }
-    slots[index].get_or_insert_with(|| Rc::new(make())).clone()
+    if let Some(Some(item)) = slots.get(index) { item.clone() } else { fill(slots, index, make) }
 }
 
 impl<'t> Engine<'t> {
@@ -155,7 +158,7 @@ impl<'t> Engine<'t> {
         self.values.value(expr, &self.stamps(now))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn index(&mut self, lookup: &Lookup) -> Rc<Index> {
         let (trace, place, keys) = (self.trace(), self.place(), lookup.keys.len());
         let make = || Index::new(&lookup.atom, keys, keys + lookup.free.len(), trace, &mut self.values.terms);
@@ -170,8 +173,8 @@ impl<'t> Engine<'t> {
     }
 
     /// The window on this clock, and its mirror.
-    #[inline]
-    pub(super) fn window(&mut self, span: Span) -> Rc<[Reach; 2]> {
+    #[inline(always)]
+    pub(super) fn window(&mut self, span: &Span) -> Rc<[Reach; 2]> {
         let clock = self.clock();
         slot(&mut self.kept().windows, span.slot, || {
             [span.window, span.window.mirrored()].map(|window| Reach::new(window, clock))

@@ -111,13 +111,15 @@ impl Index {
             let (a, b) = (*a as usize, *b as usize);
             self.compare(0..self.keys, a, b).then_with(|| self.times.start(a).cmp(&self.times.start(b)))
         };
+        let is_sorted = |bucket: &[u32]| (bucket[0] + 1..bucket[1]).all(|row| compare(&(row - 1), &row).is_le());
+        if buckets.windows(2).all(is_sorted) {
+            return;
+        }
         let mut order: Vec<u32> = (0..self.len() as u32).collect();
         for bucket in buckets.windows(2).filter(|bucket| bucket[1] > bucket[0] + 1) {
             order[bucket[0] as usize..bucket[1] as usize].sort_unstable_by(compare);
         }
-        if !order.is_sorted() {
-            self.reorder(&order);
-        }
+        self.reorder(&order);
     }
 
     fn reorder(&mut self, order: &[u32]) {
@@ -138,13 +140,22 @@ impl Index {
 
     /// Compares two rows by some columns.
     #[inline]
-    pub fn compare(&self, columns: Range<usize>, a: usize, b: usize) -> Ordering {
+    fn compare(&self, columns: Range<usize>, a: usize, b: usize) -> Ordering {
         let orders = self.columns[columns].iter().map(|column| column.get(a).cmp(&column.get(b)));
         orders.into_iter().find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     }
 
-    /// The rows that have these keys.
+    /// Compares two rows by the variables that are no keys.
     #[inline]
+    pub fn compare_free(&self, a: u32, b: u32) -> Ordering {
+        match &self.columns[self.keys..] {
+            [only] => only.get(a as usize).cmp(&only.get(b as usize)),
+            _ => self.compare(self.keys..self.columns.len(), a as usize, b as usize),
+        }
+    }
+
+    /// The rows that have these keys.
+    #[inline(always)]
     pub fn group(&self, keys: impl Iterator<Item = Value>) -> Range<usize> {
         let mut rows = 0..self.len();
         for (position, (column, key)) in self.columns.iter().zip(keys).enumerate() {
@@ -154,6 +165,17 @@ impl Index {
                     return 0..0;
                 };
                 rows = start as usize..end as usize;
+                // Reading these now lets their cache misses overlap that of the first key.
+                if start < end {
+                    std::hint::black_box((
+                        self.times.start(rows.start),
+                        self.columns[self.columns.len() - 1].get(rows.start),
+                    ));
+                }
+            }
+            if rows.len() <= 1 {
+                rows.end -= usize::from(!rows.is_empty() && column.get(rows.start) != key.0);
+                continue;
             }
             let start = gallop(rows.start, rows.end, |row| column.get(row) < key.0);
             let whole = start < rows.end && column.get(rows.end - 1) == key.0;
@@ -210,9 +232,41 @@ impl Index {
         self.each_ending_after(rows.start.max(middle)..rows.end, point, (node * 2 + 1, middle..covered.end), visit);
     }
 
-    /// The points of `context` at which a row of the group is true, and how many rows that took.
+    /// Whether a row of one group is true somewhere in `run`. Rows that end before it may be dropped from `rows`.
     #[inline]
+    pub fn meets(&self, rows: &mut Range<usize>, run: Run) -> bool {
+        if run.start >= run.end {
+            return false;
+        }
+        if self.times.ends.is_none() {
+            rows.start = gallop(rows.start, rows.end, |row| self.times.start(row) < run.start);
+            return rows.start < rows.end && self.times.start(rows.start) < run.end;
+        }
+        let begun = gallop(rows.start, rows.end, |row| self.times.start(row) < run.end);
+        self.any_ending_after(rows.start..begun, run.start, (1, 0..self.latest_ends.len() / 2 * FEW))
+    }
+
+    fn any_ending_after(&self, rows: Range<usize>, point: u64, (node, covered): (usize, Range<usize>)) -> bool {
+        let middle = covered.start.midpoint(covered.end);
+        match self.latest_ends.get(node) {
+            Some(&latest) if latest <= point => false,
+            _ if rows.len() <= FEW => rows.rev().any(|row| self.times.end(row) > point),
+            _ => {
+                self.any_ending_after(rows.start.max(middle)..rows.end, point, (node * 2 + 1, middle..covered.end))
+                    || self.any_ending_after(rows.start..rows.end.min(middle), point, (node * 2, covered.start..middle))
+            }
+        }
+    }
+
+    /// The points of `context` at which a row of the group is true, and how many rows that took.
+    #[inline(always)]
     pub fn points(&self, rows: Range<usize>, context: &TimeSet, hull: Run) -> (TimeSet, u64) {
+        if rows.len() == 1 && context.is_one_run() {
+            return (
+                TimeSet::range(self.times.start(rows.start).max(hull.start), self.times.end(rows.start).min(hull.end)),
+                1,
+            );
+        }
         let (mut runs, mut seen) = (Runs::new(), 0);
         self.each_in(rows, context, hull, |row| {
             seen += 1;

@@ -4,6 +4,7 @@
 //! `engine` runs it (`testing`, `searching`) against indexes of the trace.
 
 mod aggregate;
+mod between;
 mod domain;
 mod engine;
 mod guard;
@@ -17,6 +18,7 @@ mod ordering;
 mod partition;
 mod plan;
 mod planner;
+mod pointwise;
 mod probe;
 mod quantify;
 mod query;

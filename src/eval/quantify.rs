@@ -87,10 +87,20 @@ impl Logic {
             |bound: &Option<(Moment, Window)>| bound.filter(|(from, _)| *from == anchor).map(|(_, window)| window);
         let window = bounds.iter().filter_map(from_anchor).fold(Window::EVERYWHERE, overlap);
         let outer = (anchor == Moment::Now && window == Window::HERE).then_some(Moment::Now);
-        let rest = own.iter().zip(&bounds).filter(|(_, bound)| from_anchor(bound).is_none());
-        let body: Vec<Id> = rest.map(|(&part, _)| self.refocus(part, var, outer)).collect::<Option<_>>()?;
+        let mut rest: Vec<Id> =
+            own.iter().zip(&bounds).filter(|(_, bound)| from_anchor(bound).is_none()).map(|(&part, _)| part).collect();
+        let held = rest
+            .iter()
+            .enumerate()
+            .find_map(|(position, &part)| Some((position, self.held_between(part, anchor, var, window)?)));
+        held.inspect(|(position, _)| _ = rest.remove(*position));
+        let body: Vec<Id> = rest.into_iter().map(|part| self.refocus(part, var, outer)).collect::<Option<_>>()?;
         let body = self.and(body);
-        let reach = self.reach(window, body);
+        let reach = if let Some((_, hold)) = held {
+            self.add(Node::Until(window, hold, body))
+        } else {
+            self.reach(window, body)
+        };
         Some(self.at(anchor, reach))
     }
 

@@ -105,6 +105,9 @@ impl Selection<'_> {
 
     /// The matching rows, and a column of values for each variable.
     pub fn rows(&self, vars: usize, terms: &Terms) -> (Vec<u32>, Vec<Ints>) {
+        if let Some(found) = self.plain_rows(vars) {
+            return found;
+        }
         let mut rows = Vec::new();
         let source =
             |var: usize| self.checks.iter().find(|(_, matcher)| matches!(matcher, Matcher::Bind(slot) if *slot == var));
@@ -120,6 +123,25 @@ impl Selection<'_> {
             columns.iter_mut().zip(values).for_each(|(column, value)| column.push(value.0));
         });
         (rows, columns.into_iter().map(IntsBuilder::finish).collect())
+    }
+
+    /// Most atoms are constants and variables side by side: then posting lists give the rows, and no row is looked at.
+    fn plain_rows(&self, vars: usize) -> Option<(Vec<u32>, Vec<Ints>)> {
+        let (posted, checks) = self.narrowed();
+        (checks.len() == vars && checks.iter().all(|(_, matcher)| matches!(matcher, Matcher::Bind(_)))).then_some(())?;
+        let mut rows: Vec<u32> = vec![0; posted.as_ref().map_or(self.table.len(), |posted| posted.len() as usize)];
+        match posted.filter(|_| rows.len() < self.table.len()) {
+            Some(posted) => _ = posted.iter().next_many(&mut rows),
+            None => rows.iter_mut().zip(0..).for_each(|(slot, row)| *slot = row),
+        }
+        let source =
+            |var: usize| checks.iter().find(|(_, matcher)| matches!(matcher, Matcher::Bind(slot) if *slot == var));
+        let column = |var: usize| {
+            Some(self.table.columns[source(var)?.0].gather(&rows, self.table.len()))
+                .filter(|values| !values.contains(Value::MISSING.0))
+        };
+        let columns = (0..vars).map(column).collect::<Option<_>>()?;
+        Some((rows, columns))
     }
 
     /// The points at which some row matches.

@@ -43,15 +43,15 @@ impl<'t> Engine<'t> {
             Search::With(var, source, body) => self.search_with(*var, source, body, context, sink),
             Search::Distinct(vars, body) => self.distinct(vars, body, context, sink),
             Search::Reach(span, body) => {
-                let window = self.window(*span);
+                let window = self.window(span);
                 let sink =
                     &mut |this: &mut Self, found: TimeSet| this.emit(window[0].apply(&found, clock).and(context), sink);
                 self.search(body, &window[1].cover(context, clock), sink)
             }
             Search::Until(span, held, hold, goal) => {
-                let wider = self.window(*span)[1].cover(context, clock);
+                let wider = self.window(span)[1].cover(context, clock);
                 self.search(goal, &wider, &mut |this, goal| {
-                    let points = this.hold_until(*span, *held, hold, &goal, context)?;
+                    let points = this.hold_until(span, held, hold, &goal, context)?;
                     this.emit(points, sink)
                 })
             }
@@ -62,7 +62,7 @@ impl<'t> Engine<'t> {
             }
             Search::Across(name, body) => self.search_in(name, body, context, sink),
             Search::Walk(var, span, body) => {
-                self.walk(*var, *span, body, context, sink).map_err(|stop| stop.blaming(Some(var)))
+                self.walk(*var, span, body, context, sink).map_err(|stop| stop.blaming(Some(var)))
             }
         }
     }
@@ -90,7 +90,11 @@ impl<'t> Engine<'t> {
     fn chain(&mut self, mut steps: &[Arc<Search>], mut points: TimeSet, sink: Sink<'_, 't>) -> Flow {
         while let [step, rest @ ..] = steps {
             match &**step {
-                Search::Filter(test) => points = self.test(test, &points)?,
+                Search::Filter(test) => match points.only_point() {
+                    Some(point) if self.holds(test, point)? => {}
+                    Some(_) => return Ok(()),
+                    None => points = self.test(test, &points)?,
+                },
                 search => return self.search(search, &points, &mut |this, points| this.chain(rest, points, sink)),
             }
             steps = rest;
@@ -105,6 +109,25 @@ impl<'t> Engine<'t> {
             .for_each(|(&var, column)| self.set(var, Value(column.get(row))));
     }
 
+    /// The rows that have the lookup's keys and may be true in `context`, by their free variables and then by time.
+    #[inline(always)]
+    pub(super) fn rows_by_binding(
+        &mut self,
+        index: &Index,
+        lookup: &Lookup,
+        context: &TimeSet,
+        hull: Run,
+        rows: &mut SmallVec<[u32; 8]>,
+    ) -> Flow {
+        index.each_in(index.group(lookup.keys.iter().map(|&key| self.get(key))), context, hull, |row| {
+            rows.push(row as u32)
+        });
+        if rows.len() > 1 {
+            rows.sort_by(|a, b| index.compare_free(*a, *b));
+        }
+        self.spend(rows.len() as u64)
+    }
+
     fn search_atom(
         &mut self,
         lookup: &Lookup,
@@ -117,18 +140,13 @@ impl<'t> Engine<'t> {
             return self.search_groups(grouped, context, hull, sink);
         }
         let index = self.index(lookup);
-        let (mut rows, free) = (SmallVec::<[u32; 8]>::new(), lookup.keys.len()..index.columns.len());
-        index.each_in(index.group(lookup.keys.iter().map(|&key| self.get(key))), context, hull, |row| {
-            rows.push(row as u32)
-        });
-        self.spend(rows.len() as u64)?;
-        let compare = |a: &u32, b: &u32| index.compare(free.clone(), *a as usize, *b as usize);
-        rows.sort_by(compare);
-        for same in rows.chunk_by(|a, b| compare(a, b).is_eq()) {
+        let mut rows = SmallVec::new();
+        self.rows_by_binding(&index, lookup, context, hull, &mut rows)?;
+        for same in rows.chunk_by(|a, b| index.compare_free(*a, *b).is_eq()) {
             let mut runs = Runs::new();
             same.iter()
                 .for_each(|&row| push_run(&mut runs, index.times.start(row as usize), index.times.end(row as usize)));
-            self.bind_row(&lookup.free, &index, free.start, same[0] as usize);
+            self.bind_row(&lookup.free, &index, lookup.keys.len(), same[0] as usize);
             self.emit(TimeSet::from_runs(runs).and(context), sink)?;
         }
         Ok(())
@@ -219,10 +237,26 @@ impl<'t> Engine<'t> {
     }
 
     fn search_with(&mut self, var: Var, source: &Source, body: &Search, context: &TimeSet, sink: Sink<'_, 't>) -> Flow {
-        let mut by_value: Map<Value, Runs> = Map::default();
-        for (run, value) in self.steps(source, context)?.0 {
-            push_run(by_value.entry(value).or_default(), run.start, run.end);
+        let (steps, mut by_value) = (self.steps(source, context)?.0, Map::<Value, Runs>::default());
+        // Where the value is only compared, each step is judged by itself.
+        if let Search::Filter(test) = body
+            && steps.len() as u64 * 3 >= context.len()
+        {
+            let mut runs = Runs::new();
+            for (run, value) in steps {
+                self.set(var, value);
+                match run.end - run.start {
+                    1 => push_run(&mut runs, run.start, run.start + u64::from(self.holds(test, run.start)?)),
+                    _ => self
+                        .test(test, &context.and(&TimeSet::range(run.start, run.end)))?
+                        .runs()
+                        .iter()
+                        .for_each(|run| push_run(&mut runs, run.start, run.end)),
+                }
+            }
+            return self.emit(TimeSet::from_runs(runs).and(context), sink);
         }
+        steps.into_iter().for_each(|(run, value)| push_run(by_value.entry(value).or_default(), run.start, run.end));
         by_value.into_iter().try_for_each(|(value, runs)| {
             self.set(var, value);
             self.search(body, &TimeSet::from_runs(runs).and(context), sink)
@@ -249,7 +283,7 @@ impl<'t> Engine<'t> {
         self.visit(Some(trace), |this| this.search(body, context, back))
     }
 
-    fn walk(&mut self, var: Var, span: Span, body: &Search, context: &TimeSet, sink: Sink<'_, 't>) -> Flow {
+    fn walk(&mut self, var: Var, span: &Span, body: &Search, context: &TimeSet, sink: Sink<'_, 't>) -> Flow {
         let (window, clock) = (self.window(span), self.clock());
         self.search(body, &window[1].cover(context, clock), &mut |this, found| {
             found.points().try_for_each(|point| {

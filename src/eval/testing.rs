@@ -3,6 +3,7 @@
 use super::engine::{Engine, Flow, Stop, ValueSet, slot, until_enough};
 use super::linear::Trend;
 use super::plan::{Lookup, Search, Sort, Span, Test};
+use super::pointwise::windowed_atom;
 use crate::spec::{Comparison, Expr, Moment, Relation, Universe, Var};
 use crate::term::{Number, Term};
 use crate::time::{Run, Runs, TimeSet, Union, push_run, until};
@@ -27,13 +28,18 @@ fn compared(comparison: Comparison, equal: Run, context: &TimeSet, hull: Run) ->
 }
 
 impl Engine<'_> {
+    #[inline]
     pub(super) fn test(&mut self, test: &Test, context: &TimeSet) -> Flow<TimeSet> {
-        if context.is_empty() {
-            return Ok(TimeSet::default());
+        match context.only_point() {
+            Some(point) => self.holds(test, point).map(|holds| TimeSet::range(point, point + u64::from(holds))),
+            None if context.is_empty() => Ok(TimeSet::default()),
+            None => self.test_as_set(test, context),
         }
+    }
+
+    pub(super) fn test_as_set(&mut self, test: &Test, context: &TimeSet) -> Flow<TimeSet> {
         let points = match test {
             Test::Bool(truth) => all_or_nothing(*truth, context),
-            Test::Atom(lookup) if self.state.is_some() => all_or_nothing(self.state_has(lookup), context),
             Test::Atom(lookup) => self.test_atom(lookup, context)?,
             Test::Relation(relation, a, b, trend) => self.test_relation(*relation, [a, b], *trend, context)?,
             Test::Order(comparison, a, b) => self.test_order(*comparison, *a, *b, context),
@@ -43,14 +49,14 @@ impl Engine<'_> {
             Test::And(parts) => self.test_all(parts, context)?,
             Test::Or(parts) => self.test_any(parts, context)?,
             Test::Reach(span, body) => {
-                let (window, clock) = (self.window(*span), self.clock());
+                let (window, clock) = (self.window(span), self.clock());
                 let found = self.test(body, &window[1].cover(context, clock))?;
                 window[0].apply(&found, clock).and(context)
             }
             Test::Until(span, held, hold, goal) => {
-                let (window, clock) = (self.window(*span), self.clock());
+                let (window, clock) = (self.window(span), self.clock());
                 let goal = self.test(goal, &window[1].cover(context, clock))?;
-                self.hold_until(*span, *held, hold, &goal, context)?
+                self.hold_until(span, held, hold, &goal, context)?
             }
             Test::At(moment, body) => {
                 all_or_nothing(!self.test(body, &TimeSet::point(self.point(*moment, 0)))?.is_empty(), context)
@@ -68,7 +74,10 @@ impl Engine<'_> {
             },
             Test::Landmark(landmark) => self.test_landmark(*landmark, context)?,
             Test::Any(search) => self.test_search(search, context)?,
-            Test::Remembered(memo, body) => self.remembered(memo, context, |this, context| this.test(body, context))?,
+            Test::Remembered(memo, body) => match windowed_atom(body).filter(|_| context.is_scattered()) {
+                Some((span, lookup)) => self.windowed_atom_at_each(span, lookup, context),
+                None => self.remembered(memo, context, |this, context| this.test(body, context))?,
+            },
         };
         self.spend(1 + points.weight() / 4)?;
         Ok(points)
@@ -102,8 +111,8 @@ impl Engine<'_> {
     /// The part of `context` from which `hold` lasts up to a point of `goal` in the window.
     pub(super) fn hold_until(
         &mut self,
-        span: Span,
-        held: Span,
+        span: &Span,
+        held: &Span,
         hold: &Test,
         goal: &TimeSet,
         context: &TimeSet,

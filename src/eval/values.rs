@@ -33,6 +33,7 @@ impl Values {
     pub fn value(&mut self, expr: &Expr, stamp: &impl Fn(Moment, &[Value]) -> Number) -> Value {
         match expr {
             Expr::Var(var) => self.env[var.slot as usize],
+            Expr::Const(Term::Number(number)) => self.terms.number(*number),
             Expr::Const(term) => self.terms.value(term),
             Expr::Stamp(_) | Expr::Apply(..) => {
                 self.number(expr, stamp).map_or(Value::MISSING, |number| self.terms.number(number))

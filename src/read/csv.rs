@@ -1,8 +1,8 @@
 //! CSV and TSV.
 
 use super::Job;
-use super::cell::short_number;
 use super::dialect::{Dialect, parser};
+use super::grid::Grid;
 use super::input::{Input, after_last_line, count_lines};
 use super::sheet::{Harvest, Sink};
 use crate::error::{Diagnostic, Place, Result};
@@ -41,12 +41,14 @@ pub(super) fn read<'a>(
         layout,
         job,
         input.chunks(move |bytes| scan_quotes(bytes, delimiter).0),
-        |sink, (), text, line| {
+        |sink, grid: &mut Grid, text, line| {
             let columns: Vec<Option<usize>> =
                 table.dialect.header.iter().map(|field| sink.column(field, layout, job)).collect();
             sink.faults.note_open_end(text);
             let is_plain = memchr(b'"', text.as_bytes()).is_none() && !table.dialect.points_are_suspect();
-            if is_plain { table.plain(text, line, &columns, sink) } else { table.quoted(text, line, &columns, sink) }
+            if !is_plain || grid.read(text, line, &columns, &table.dialect, sink).is_none() {
+                table.any_rows(text, line, &columns, sink);
+            }
         },
     )?;
     // A column whose cells are all empty is still a field that the log has.
@@ -76,50 +78,7 @@ fn scan_quotes(bytes: &[u8], delimiter: u8) -> (Option<usize>, Option<usize>) {
 }
 
 impl Table<'_> {
-    /// For a chunk without quotes. A line that is at all unusual is left to the general parser.
-    fn plain(&self, text: &str, mut line: u64, columns: &[Option<usize>], sink: &mut Sink) {
-        let mut at = 0;
-        while at < text.len() {
-            at = self.plain_row(text, at, columns, sink).inspect(|_| sink.batch.end_row(line)).unwrap_or_else(|| {
-                let end = memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |offset| at + offset + 1);
-                sink.batch.abandon_row();
-                self.quoted(&text[at..end], line, columns, sink);
-                end
-            });
-            line += 1;
-        }
-    }
-
-    /// Where the next row starts, if this one has the right number of cells and its first is not blank.
-    #[inline(always)]
-    fn plain_row(&self, text: &str, mut at: usize, columns: &[Option<usize>], sink: &mut Sink) -> Option<usize> {
-        let (bytes, delimiter) = (text.as_bytes(), self.delimiter);
-        let ends_cell = |byte: u8| byte == delimiter || byte == b'\n' || byte == b'\r';
-        let cell_end = |from: usize| bytes[from..].iter().position(|&byte| ends_cell(byte)).map(|offset| from + offset);
-        bytes.get(at).filter(|&&first| first > b' ' && first != delimiter)?;
-        for (position, column) in columns.iter().enumerate() {
-            match (column, short_number(bytes, at)) {
-                (None, _) => at = cell_end(at)?,
-                (Some(column), Some((value, end))) if ends_cell(*bytes.get(end)?) => {
-                    sink.set(*column, value);
-                    at = end;
-                }
-                (Some(column), _) => {
-                    let end = cell_end(at)?;
-                    let value = sink.text(text, at, end, |text, terms| self.dialect.value(text, terms))?;
-                    sink.set(*column, value);
-                    at = end;
-                }
-            }
-            if position + 1 < columns.len() {
-                at = (bytes[at] == delimiter).then_some(at + 1)?;
-            }
-        }
-        at += usize::from(bytes[at] == b'\r');
-        (*bytes.get(at)? == b'\n').then_some(at + 1)
-    }
-
-    fn quoted(&self, text: &str, first_line: u64, columns: &[Option<usize>], sink: &mut Sink) {
+    fn any_rows(&self, text: &str, first_line: u64, columns: &[Option<usize>], sink: &mut Sink) {
         let (bytes, (cut, open)) = (text.as_bytes(), scan_quotes(text.as_bytes(), self.delimiter));
         let place = |start: usize, end: usize| {
             let place = Place::within(self.file, text, start, end);

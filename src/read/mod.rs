@@ -15,6 +15,7 @@ mod faults;
 mod fields;
 mod files;
 mod format;
+mod grid;
 mod input;
 mod json;
 mod json_lines;

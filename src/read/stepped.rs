@@ -70,7 +70,7 @@ struct Cursor<'t> {
 
 impl<'t> Cursor<'t> {
     /// The next byte that is not white space, or 0 at the end of the line or at a comment.
-    #[inline]
+    #[inline(always)]
     fn peek(&mut self) -> u8 {
         loop {
             match self.text.as_bytes().get(self.at) {
@@ -82,9 +82,9 @@ impl<'t> Cursor<'t> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn eat(&mut self, token: &str) -> bool {
-        let found = self.peek() == token.as_bytes()[0] && self.text[self.at..].starts_with(token);
+        let found = self.peek() == token.as_bytes()[0] && (token.len() == 1 || self.text[self.at..].starts_with(token));
         self.at += if found { token.len() } else { 0 };
         found
     }
@@ -149,12 +149,12 @@ impl<'t> Cursor<'t> {
         Ok(clock)
     }
 
-    #[inline]
+    #[inline(always)]
     fn span(&mut self, terms: &mut Terms, what: &str) -> Result<(Value, Value), Slip> {
         self.peek();
         let (from, start) = (self.at, self.number(terms, what)?);
         let end = if self.eat("..") { self.number(terms, "the end of the span")? } else { Value::MISSING };
-        if terms.order(start, end).is_some_and(|order| order.is_ge()) {
+        if end != Value::MISSING && terms.order(start, end).is_some_and(|order| order.is_ge()) {
             return Err(Slip(from, "this span does not end after it starts; its end is not included".into()));
         }
         if [start, end]
@@ -166,7 +166,7 @@ impl<'t> Cursor<'t> {
         Ok((start, end))
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, terms: &mut Terms, what: &str) -> Result<Value, Slip> {
         self.peek();
         let bytes = self.text.as_bytes();
@@ -225,7 +225,7 @@ impl<'t> Cursor<'t> {
         let mut named = None;
         while self.peek() != close {
             let (start, mut value) = (self.at, self.term(terms, args, depth)?);
-            let is_named = close == b')' && terms.as_text(value).is_some() && self.eat(":");
+            let is_named = close == b')' && self.peek() == b':' && terms.as_text(value).is_some() && self.eat(":");
             if is_named {
                 let (field, pair) = ([value, self.term(terms, args, depth)?], terms.text(crate::term::PAIR));
                 let earlier = args.iter().rev().take(named.map_or(0, |(_, count)| count)).take(64);

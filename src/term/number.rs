@@ -23,7 +23,15 @@ enum Form {
 }
 
 fn power_of_ten(exponent: u32) -> Option<i128> {
-    10i128.checked_pow(exponent)
+    const POWERS: [i128; 39] = {
+        let (mut powers, mut index) = ([1; 39], 1);
+        while index < powers.len() {
+            powers[index] = powers[index - 1] * 10;
+            index += 1;
+        }
+        powers
+    };
+    POWERS.get(exponent as usize).copied()
 }
 
 impl Number {
@@ -36,8 +44,13 @@ impl Number {
     }
 
     /// `digits / 10^scale`.
+    #[inline]
     pub(crate) fn decimal(mut digits: i128, mut scale: u32) -> Number {
-        while scale > 0 && digits % 10 == 0 {
+        // Division of 128 bits is slow, so an odd number is let through without one.
+        while scale > 0
+            && digits & 1 == 0
+            && i64::try_from(digits).map_or_else(|_| digits % 10 == 0, |short| short % 10 == 0)
+        {
             digits /= 10;
             scale -= 1;
         }
@@ -99,6 +112,7 @@ impl Number {
     }
 
     /// The one form in which equal numbers are stored: a rounded number becomes its shortest decimal.
+    #[inline]
     pub(crate) fn canonical(self) -> Number {
         match self.0 {
             Form::Exact { .. } => self,

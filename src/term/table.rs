@@ -11,6 +11,8 @@ use std::sync::{Arc, LazyLock};
 /// One seed for all tables, so that a hash made for a table also serves for its base.
 static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
 
+const RECENT: usize = 256;
+
 /// What a [`Value`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum View<'a> {
@@ -57,6 +59,8 @@ pub(crate) struct Terms {
     /// Logs do not tell `"3"` from `3`, so a property's `"3"` must not either when it is checked on one.
     pub texts_may_be_numbers: bool,
     misfit: Misfit,
+    /// Texts that were asked for lately, by a cheap hash: where each lies in `text`, and its value.
+    recent: Vec<(usize, usize, Value)>,
 }
 
 /// The last text that was used as a number. That is false by the language's rules, and most often a slip.
@@ -151,8 +155,26 @@ impl Terms {
         Value::from_entry(self.len() - 1)
     }
 
+    #[inline]
     pub fn text(&mut self, text: &str) -> Value {
-        self.intern(View::Text(text))
+        let bytes = text.as_bytes();
+        let mix = |hash: usize, byte: Option<&u8>| hash * 31 + byte.map_or(0, |byte| usize::from(*byte));
+        let slot =
+            [bytes.first(), bytes.get(bytes.len() / 2), bytes.last()].into_iter().fold(bytes.len(), mix) % RECENT;
+        if let Some(&(start, len, value)) = self.recent.get(slot)
+            && len == bytes.len()
+            && self.text.as_bytes()[start..start + len].iter().zip(bytes).all(|(a, b)| a == b)
+        {
+            return value;
+        }
+        let value = self.intern(View::Text(text));
+        if let Some(&Entry::Text { start, len }) =
+            value.entry().and_then(|index| self.entries.get(index.checked_sub(self.base_len)?))
+        {
+            self.recent.resize(RECENT, (0, usize::MAX, Value::MISSING));
+            self.recent[slot] = (start, len as usize, value);
+        }
+        value
     }
 
     #[inline]
@@ -196,6 +218,7 @@ impl Terms {
     }
 
     /// The name and the value, if `argument` is a named field.
+    #[inline]
     pub fn as_field(&self, argument: Value) -> Option<(Value, Value)> {
         match self.view(argument) {
             View::Compound(pair, &[name, value]) if self.as_text(pair) == Some(super::PAIR) => Some((name, value)),
@@ -203,6 +226,7 @@ impl Terms {
         }
     }
 
+    #[inline]
     pub fn as_text(&self, value: Value) -> Option<&str> {
         if let View::Text(text) = self.view(value) { Some(text) } else { None }
     }

@@ -49,7 +49,7 @@ impl Reach {
     }
 
     /// From the first point that sees the start of `run` to the last that sees its end. `near` is a guess.
-    #[inline]
+    #[inline(always)]
     fn seers(&self, run: Run, clock: &Clock, near: Run) -> Run {
         let clamp = |point: i64| point.clamp(0, clock.len() as i64) as u64;
         let (mut start, mut end) = (clamp(run.start as i64 - self.max_points), clamp(run.end as i64 - self.min_points));
@@ -73,6 +73,13 @@ impl Reach {
         TimeSet::from_runs(out)
     }
 
+    /// Exactly the points whose window holds `point`. If there are none, the run may end before it starts.
+    #[inline(always)]
+    pub fn seers_of_point(&self, point: u64, clock: &Clock) -> Run {
+        let run = Run { start: point, end: point + 1 };
+        self.seers(run, clock, run)
+    }
+
     /// At least the points whose window holds a point of `set`.
     #[inline]
     pub fn cover(&self, set: &TimeSet, clock: &Clock) -> TimeSet {
@@ -92,6 +99,9 @@ impl Reach {
     /// Exactly the points whose window holds a point of `set`.
     #[inline]
     pub fn apply(&self, set: &TimeSet, clock: &Clock) -> TimeSet {
+        if let Some(Run { start, end }) = set.only_point().map(|point| self.seers_of_point(point, clock)) {
+            return TimeSet::range(start, end);
+        }
         let cover = self.cover(set, clock);
         if !self.may_miss || matches!(&set.0, Form::Runs(runs) if runs.iter().all(|run| run.end - run.start == 1)) {
             return cover;

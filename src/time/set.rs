@@ -95,6 +95,20 @@ impl TimeSet {
     }
 
     #[inline]
+    pub fn only_point(&self) -> Option<u64> {
+        match &self.0 {
+            Form::Runs(runs) if runs.len() == 1 && runs[0].start + 1 == runs[0].end => Some(runs[0].start),
+            _ => None,
+        }
+    }
+
+    /// Whether the set is mostly points that stand alone.
+    #[inline]
+    pub fn is_scattered(&self) -> bool {
+        matches!(&self.0, Form::Runs(runs) if self.len() <= runs.len() as u64 * 3)
+    }
+
+    #[inline]
     pub fn is_one_run(&self) -> bool {
         matches!(&self.0, Form::Runs(runs) if runs.len() == 1)
     }
@@ -125,7 +139,7 @@ impl TimeSet {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn and(&self, other: &TimeSet) -> TimeSet {
         match (&self.0, &other.0) {
             (Form::Runs(a), Form::Runs(b)) => match (a.as_slice(), b.as_slice()) {

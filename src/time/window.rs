@@ -84,7 +84,11 @@ impl Window {
 
     /// The window of a temporal operator, stretched back to the point that it is seen from.
     pub fn stretched_to_own_point(self) -> Window {
-        if self.is_future() { Window { low: None, ..self } } else { Window { high: None, ..self } }
+        if self.is_future() {
+            Window { low: None, min_points: Some(0), ..self }
+        } else {
+            Window { high: None, max_points: Some(0), ..self }
+        }
     }
 
     pub(super) fn tick_bounds(self, clock: &Clock) -> (Option<i128>, Option<i128>) {

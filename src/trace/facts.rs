@@ -55,10 +55,11 @@ impl Facts {
     pub fn add(&mut self, fact: Fact<'_>) {
         let is_record = fact.args.first().is_some_and(|&first| self.terms.as_field(first).is_some());
         let (name, args) = if is_record { (Value::MISSING, &[][..]) } else { (fact.name, fact.args) };
-        let group = self.groups.entry((name, args.len(), fact.truth)).or_default();
-        group.columns.resize_with(args.len() + 2, Vec::new);
-        let values = [fact.start, fact.end].into_iter().chain(args.iter().copied());
-        group.columns.iter_mut().zip(values).for_each(|(column, value)| column.push(value.0));
+        let new = || Group { columns: vec![Vec::new(); args.len() + 2], ..Group::default() };
+        let group = self.groups.entry((name, args.len(), fact.truth)).or_insert_with(new);
+        group.columns[0].push(fact.start.0);
+        group.columns[1].push(fact.end.0);
+        group.columns[2..].iter_mut().zip(args).for_each(|(column, value)| column.push(value.0));
         group.lines.push(fact.line as i64);
         if is_record {
             let fields = fact.args.iter().filter_map(|&arg| self.terms.as_field(arg));
@@ -94,11 +95,19 @@ impl Facts {
         }
     }
 
-    /// Every start and end, with its line.
-    fn times(&self) -> impl Iterator<Item = (Value, u64)> {
-        let columns = self.groups.values().flat_map(|group| group.columns[..2].iter().map(move |times| (times, group)));
-        columns
-            .flat_map(|(times, group)| times.iter().zip(&group.lines).map(|(&time, &line)| (Value(time), line as u64)))
+    /// The most decimal places of any start or end.
+    fn places(&self) -> u32 {
+        let places = |&time: &i64| match Value(time).as_decimal() {
+            Some((_, places)) => places,
+            None if time == Value::MISSING.0 => 0,
+            None => self.terms.as_number(Value(time)).and_then(Number::parts).map_or(0, |(_, places)| places),
+        };
+        self.groups
+            .values()
+            .flat_map(|group| &group.columns[..2])
+            .filter_map(|times| times.iter().map(places).max())
+            .max()
+            .unwrap_or(0)
     }
 
     /// The facts on a clock with a point at every step.
@@ -170,10 +179,8 @@ impl Grid {
     fn fit(facts: &Facts, file: &str, declared: DeclaredClock) -> Result<Grid> {
         let fault = |message: &str| Diagnostic::new(message).at(Place::line(file, declared.line));
         let scale_of = |number: Number| number.parts().map_or(0, |(_, scale)| scale);
-        let own_scale = |time: Value| facts.terms.as_number(time).map_or(0, scale_of);
         let declared_numbers = declared.span.into_iter().flat_map(|(start, end)| [start, end]).chain(declared.step);
-        let scale =
-            facts.times().map(|(time, _)| own_scale(time)).chain(declared_numbers.map(scale_of)).max().unwrap_or(0);
+        let scale = declared_numbers.map(scale_of).fold(facts.places(), u32::max);
         let step = declared.step.map_or(1, |step| step.ticks(scale).0);
         let mut grid = Grid { scale, step, first: 0, len: 0 };
         let (first, end) = match declared.span {
@@ -203,15 +210,16 @@ impl Grid {
         spans.reduce(|(first, last), (start, end)| (first.min(start), last.max(end)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn ticks(&self, terms: &Terms, time: Value) -> Option<i128> {
         match time.as_decimal() {
             Some((digits, scale)) if scale == self.scale => Some(digits.into()),
+            None if time == Value::MISSING => None,
             _ => Some(terms.as_number(time)?.ticks(self.scale)).filter(|(_, exact)| *exact).map(|(ticks, _)| ticks),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn point(&self, terms: &Terms, time: Value) -> Option<i64> {
         let ticks = self.ticks(terms, time)? - self.first;
         let steps = if self.step == 1 { ticks } else { (ticks % self.step == 0).then(|| ticks / self.step)? };

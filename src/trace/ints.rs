@@ -23,6 +23,9 @@ macro_rules! with_items {
     };
 }
 
+/// How many integers are held at full width before they are packed.
+const BLOCK: usize = 4096;
+
 trait Width: Copy + Into<i64> {
     fn narrow(wide: i64) -> Self;
     fn wrap(items: Vec<Self>) -> Ints;
@@ -54,6 +57,19 @@ fn bytes_for(magnitude: i64) -> usize {
 
 fn magnitude(item: i64) -> i64 {
     item ^ (item >> 63)
+}
+
+/// One bit for each of up to 64 items: whether it passes the test. Written so that it compiles to vector instructions.
+#[inline(always)]
+pub(crate) fn flag_bits<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> u64 {
+    let mut flags = [0u8; 64];
+    match items.first_chunk::<64>() {
+        Some(whole) => flags = whole.map(|item| u8::from(test(item))),
+        None => flags.iter_mut().zip(items).for_each(|(flag, item)| *flag = u8::from(test(*item))),
+    }
+    // The multiplication gathers the low bits of eight bytes in the top byte.
+    let pack = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks::<8>().0.iter().rev().fold(0, |word, eight| word << 8 | pack(eight))
 }
 
 impl Default for Ints {
@@ -108,7 +124,7 @@ impl Ints {
         with_items!(self, items => items.len(), Ints::Line { len, .. } => *len)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> i64 {
         with_items!(self, items => items[index].wide(),
             Ints::Line { first, stride, .. } => first.wrapping_add(stride.wrapping_mul(index as i64)))
@@ -126,6 +142,10 @@ impl Ints {
 
     pub fn is_sorted(&self) -> bool {
         with_items!(self, items => items.is_sorted(), Ints::Line { stride, .. } => *stride >= 0)
+    }
+
+    pub fn contains(&self, wanted: i64) -> bool {
+        self.equal_bits(wanted).iter().any(|word| *word != 0)
     }
 
     /// The least and the greatest item.
@@ -163,9 +183,15 @@ impl Ints {
     }
 
     pub fn map(&self, mut change: impl FnMut(i64) -> i64) -> Ints {
-        let mut out = IntsBuilder::default();
-        self.for_each(|item| out.push(change(item)));
-        out.finish()
+        let (mut out, mut block) = (Ints::default(), Vec::with_capacity(BLOCK.min(self.len())));
+        for start in (0..self.len()).step_by(BLOCK) {
+            let range = start..self.len().min(start + BLOCK);
+            block.clear();
+            with_items!(self, items => block.extend(items[range].iter().map(|item| change(item.wide()))),
+                _ => block.extend(range.map(|index| change(self.get(index)))));
+            out.append(Ints::from_slice(&block));
+        }
+        out
     }
 
     /// One bit for each item: whether it equals `wanted`.
@@ -175,14 +201,7 @@ impl Ints {
             if narrow.wide() != wanted {
                 return vec![0; items.len().div_ceil(64)];
             }
-            let word = |chunk: &[T]| {
-                let mut flags = [0u8; 64];
-                flags.iter_mut().zip(chunk).for_each(|(flag, item)| *flag = u8::from(*item == narrow));
-                // The multiplication gathers the low bits of eight bytes in the top byte.
-                let pack = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-                flags.as_chunks::<8>().0.iter().rev().fold(0, |word, eight| word << 8 | pack(eight))
-            };
-            items.chunks(64).map(word).collect()
+            items.chunks(64).map(|chunk| flag_bits(chunk, |item| item == narrow)).collect()
         }
         with_items!(self, items => compare(items, wanted),
             _ => Ints::packed(self.bytes(), self.iter()).equal_bits(wanted))
@@ -200,7 +219,7 @@ impl IntsBuilder {
     #[inline]
     pub fn push(&mut self, item: i64) {
         self.recent.push(item);
-        if self.recent.len() == 4096 {
+        if self.recent.len() == BLOCK {
             self.flush();
         }
     }

@@ -10,7 +10,7 @@ mod table;
 
 pub(crate) use column::Column;
 pub(crate) use facts::{DeclaredClock, Fact, Facts, NAME_FIELD};
-pub(crate) use ints::{Ints, IntsBuilder};
+pub(crate) use ints::{Ints, IntsBuilder, flag_bits};
 pub(crate) use rows::{Batch, Rows};
 pub(crate) use table::{Postings, Shape, Table, Times};
 

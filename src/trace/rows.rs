@@ -42,6 +42,16 @@ impl Batch {
         self.lines.push(line as i64);
     }
 
+    /// Fills an empty batch with whole columns, whose vectors are exchanged for empty ones.
+    pub fn add_rows<'a>(
+        &mut self,
+        columns: impl Iterator<Item = (usize, &'a mut Vec<i64>)>,
+        lines: std::ops::Range<u64>,
+    ) {
+        columns.for_each(|(column, values)| std::mem::swap(&mut self.columns[column].1, values));
+        self.lines.extend(lines.start as i64..lines.end as i64);
+    }
+
     /// Forgets the fields that were set since the last row ended.
     pub fn abandon_row(&mut self) {
         let row = self.lines.len();
