@@ -114,6 +114,12 @@ impl Vocabulary {
                 let near = nearest(name, self.fields.iter().map(String::as_str));
                 Fault::new(span, format!("no trace has the field `{name}`")).hint(expected(name)).offer(near)
             }),
+            // On one clock, traces go by names such as `trace1`.
+            Mention::Constant(name)
+                if name.strip_prefix("trace").is_some_and(|number| number.parse::<u32>().is_ok()) =>
+            {
+                None
+            }
             Mention::Constant(name) => (!self.constants.contains(name)).then(|| {
                 let place = if self.has_logs { " in a field that the properties read" } else { "" };
                 Fault::new(span, format!("no trace has the value `{name}`{place}"))

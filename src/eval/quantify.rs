@@ -3,7 +3,7 @@
 
 use super::linear::{as_window, overlap};
 use super::logic::{Aggregate, Id, Logic, Node, Source};
-use crate::spec::{Expr, Moment, Pattern, Role, Var};
+use crate::spec::{Comparison, Expr, Moment, Pattern, Relation, Role, Var};
 use crate::time::Window;
 
 impl Logic {
@@ -43,7 +43,7 @@ impl Logic {
             let replaced = match own[..] {
                 _ if var.role == Role::Time => self.as_reach(var, &own)?,
                 [only] => self.push_inside(var, only)?,
-                _ => return None,
+                _ => self.push_into_window(var, &own)?,
             };
             Some((var, self.and(others.into_iter().chain([replaced]))))
         })
@@ -54,6 +54,24 @@ impl Logic {
         let own = || conjuncts.iter().filter(|&&part| self.free(part).contains(&var));
         let others = own().flat_map(|&part| self.free(part)).filter(|other| other.role == Role::Time);
         others.collect::<std::collections::BTreeSet<_>>().len() + usize::from(own().any(|&part| self.reads_now(part)))
+    }
+
+    /// `exists X. (eventually p(X)) & X > 3` is `eventually exists X. p(X) & X > 3`, which can stop at the first witness.
+    fn push_into_window(&mut self, var: Var, own: &[Id]) -> Option<Id> {
+        let is_test = |part: &Id| matches!(self.node(*part), Node::Relation(..)) && !self.reads_now(*part);
+        let (tests, others): (Vec<Id>, Vec<Id>) = own.iter().copied().partition(is_test);
+        let (&[only], true) = (
+            others.as_slice(),
+            tests.iter().all(|&test| {
+                !matches!(self.node(test), Node::Relation(Relation::Compare(Comparison::Equal) | Relation::In, ..))
+            }),
+        ) else {
+            return None;
+        };
+        let Node::Reach(window, body) = *self.node(only) else { return None };
+        let body = self.and([body].into_iter().chain(tests));
+        let body = self.exists(vec![var], body);
+        Some(self.reach(window, body))
     }
 
     fn push_inside(&mut self, var: Var, only: Id) -> Option<Id> {
@@ -96,11 +114,8 @@ impl Logic {
         held.inspect(|(position, _)| _ = rest.remove(*position));
         let body: Vec<Id> = rest.into_iter().map(|part| self.refocus(part, var, outer)).collect::<Option<_>>()?;
         let body = self.and(body);
-        let reach = if let Some((_, hold)) = held {
-            self.add(Node::Until(window, hold, body))
-        } else {
-            self.reach(window, body)
-        };
+        let reach =
+            if let Some((_, hold)) = held { self.until_between(window, hold, body) } else { self.reach(window, body) };
         Some(self.at(anchor, reach))
     }
 

@@ -80,6 +80,14 @@ impl Compiler {
             .filter(|&id| !self.walks_points(id))
             .map(|id| self.0.test(id))
             .filter(|test| test.unrestricted.is_empty());
+        // With time variables alone, each is walked only over the points from which the others can still be found.
+        let leads = times
+            .iter()
+            .skip(1)
+            .filter(|_| times.len() == vars.len() && any_doubtful.is_some() && !part.at_every_point);
+        let lead =
+            Some(self.0.logic.exists(leads.copied().collect(), doubtful)).filter(|&lead| !self.walks_points(lead));
+        let doubtful = self.0.logic.and([doubtful].into_iter().chain(lead));
         let focused = times.iter().rev().filter(|_| !part.at_every_point).find_map(|&var| {
             let mut refocus = |id: Id| self.0.logic.refocus(id, var, Some(Moment::First));
             Some((Some(var), refocus(doubtful)?, refocus(violated)?))

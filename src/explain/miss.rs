@@ -86,6 +86,28 @@ impl Explainer<'_, '_> {
         TimeSet::range(0, self.probe.trace().points())
     }
 
+    pub(super) fn limits_of(&self, window: Window, point: u64) -> [Option<Number>; 2] {
+        let clock = &self.probe.trace().clock;
+        window.lengths(clock).map(|length| clock.stamp(point).plus(length.filter(|_| !clock.is_stepped())?))
+    }
+
+    /// `within 3600 s after 10:00`, for a window that has both its ends, on a log with gaps.
+    pub(super) fn written_window(&mut self, point: u64) -> Option<String> {
+        let (trace, now) = (self.probe.trace(), self.probe.stamp(point));
+        let ends = match self.limits {
+            [Some(low), Some(high)] => [low, high],
+            [None, Some(high)] if high >= now => [now, high],
+            [Some(low), None] if low <= now => [low, now],
+            _ => return None,
+        };
+        self.found.window.get_or_insert(ends.map(Number::to_f64));
+        let (side, near, far) = if ends[0] >= now { ("after", ends[0], ends[1]) } else { ("before", ends[1], ends[0]) };
+        let [near, far] = [near.minus(now)?.abs(), far.minus(now)?.abs()];
+        let reach =
+            if near == Number::ZERO { "within".into() } else { format!("from {} to", length_text(trace, near)) };
+        Some(format!("{reach} {} {side} {}", length_text(trace, far), self.time(point)))
+    }
+
     fn offer(&mut self, miss: String, show: impl FnOnce(&mut Self) -> Step) -> Step {
         self.found.nearest_miss = Some(miss);
         self.in_miss = true;
@@ -150,9 +172,12 @@ impl Explainer<'_, '_> {
         let Some((hit, edge)) = candidates.into_iter().flatten().min_by_key(|(hit, edge)| hit.abs_diff(*edge)) else {
             return self.miss_never(body, seen, point);
         };
-        let gap = length_text(trace, self.probe.stamp(hit).minus(self.probe.stamp(edge))?.abs());
+        let limit =
+            self.limits[usize::from(hit > edge)].filter(|limit| (*limit < self.probe.stamp(hit)) == (hit > edge));
+        let gap =
+            length_text(trace, self.probe.stamp(hit).minus(limit.unwrap_or_else(|| self.probe.stamp(edge)))?.abs());
         let miss = format!("{} is true at {}", self.subject(body), self.time(hit));
-        let miss = match (seen.is_empty(), hit > edge) {
+        let miss = match (seen.is_empty() && limit.is_none(), hit > edge) {
             (true, _) => miss,
             (_, true) => format!("{miss}, {gap} too late"),
             (_, false) => format!("{miss}, {gap} too early"),

@@ -33,6 +33,8 @@ pub(crate) struct Explainer<'s, 't> {
     body: Span,
     /// Under a negation that is true, where an absent atom is no miss.
     denied: bool,
+    /// On a log with gaps: the stamps at which the window at hand opens and closes, where no point need lie.
+    pub(super) limits: [Option<crate::term::Number>; 2],
     visits: usize,
 }
 
@@ -65,6 +67,7 @@ impl<'s, 't> Explainer<'s, 't> {
             blaming: false,
             body: Span::default(),
             denied: false,
+            limits: [None; 2],
             visits: 0,
         }
     }
@@ -80,6 +83,7 @@ impl<'s, 't> Explainer<'s, 't> {
         };
         (self.given, self.body, self.blaming, self.in_miss, self.visits) = (given, body, blaming, false, 0);
         self.ambiguous = false;
+        self.limits = [None; 2];
         self.scopes.clear();
         self.cited.clear();
         self.name(binders, body);
@@ -116,6 +120,8 @@ impl<'s, 't> Explainer<'s, 't> {
         if self.blaming && self.found.reasons.len() < MOST_REASONS {
             let reason = reason(self);
             self.found.reasons.extend((!self.found.reasons.contains(&reason)).then_some(reason));
+        } else if self.blaming && self.found.reasons.len() == MOST_REASONS {
+            self.found.reasons.push("(more reasons are left out)".into());
         }
     }
 
@@ -269,18 +275,19 @@ impl<'s, 't> Explainer<'s, 't> {
         if let (1, true, Some(only)) = (seen.len(), is_neighbour || !sought, seen.hull()) {
             return self.show(body, only.start, !sought);
         }
+        self.limits = self.limits_of(window, point);
         self.say(|this| {
             format!(
                 "{} is {} {}",
                 this.quote(body),
                 if !sought {
                     "true all the time"
-                } else if seen.len() == 1 {
+                } else if seen.len() == 1 && this.limits == [None; 2] {
                     "not true"
                 } else {
                     "never true"
                 },
-                this.stretch(&seen)
+                this.written_window(point).unwrap_or_else(|| this.stretch(&seen))
             )
         });
         match seen.hull() {

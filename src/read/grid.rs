@@ -44,33 +44,38 @@ impl Grid {
             (text.as_bytes(), columns.len(), super::input::count_lines(text.as_bytes()) as usize);
         let returns = memchr::memchr(b'\r', bytes).map_or(0, |_| memchr::memchr_iter(b'\r', bytes).count());
         let count = self.find_starts(bytes, dialect.delimiter);
-        let (starts, ending) = (&self.starts[..count], if returns == 0 { &b"\n"[..] } else { b"\r\n" });
-        let is_usual = |row: &[u32], end: usize| {
-            let is_blank = || {
-                bytes[row[0] as usize..end]
-                    .iter()
-                    .all(|&byte| byte <= b' ' || byte == dialect.delimiter || !byte.is_ascii())
-            };
-            bytes[..end].ends_with(ending) && (bytes[row[0] as usize].is_ascii_alphanumeric() || !is_blank())
+        let starts = &self.starts[..count];
+        let is_usual = |start: usize, end: usize| {
+            let is_blank =
+                || bytes[start..end].iter().all(|&byte| byte <= b' ' || byte == dialect.delimiter || !byte.is_ascii());
+            bytes[end - 1] == b'\n'
+                && (returns == 0 || bytes[..end - 1].last() == Some(&b'\r'))
+                && (bytes[start].is_ascii_alphanumeric() || !is_blank())
         };
         let is_regular = count == lines * width + 1
             && starts[count - 1] as usize == bytes.len()
             && (returns == 0 || returns == lines);
         (is_regular
-            && starts
-                .chunks_exact(width)
-                .zip(starts[width.min(count)..].iter().step_by(width))
-                .all(|(row, &end)| is_usual(row, end as usize)))
+            && (0..lines).all(|row| is_usual(starts[row * width] as usize, starts[row * width + width] as usize)))
         .then_some(())?;
         self.columns.resize_with(width, Vec::new);
         for (position, values) in
             self.columns.iter_mut().enumerate().filter(|(position, _)| columns[*position].is_some())
         {
-            let mark = if position + 1 == width { ending.len() } else { 1 };
-            values.resize(lines, 0);
-            for (value, cell) in values.iter_mut().zip(starts[position.min(count)..].windows(2).step_by(width)) {
-                *value = read_cell(text, cell[0] as usize, cell[1] as usize - mark, dialect, sink)?.0;
-            }
+            let (mark, mut readable) = (1 + usize::from(position + 1 == width && returns > 0), true);
+            let cells = (0..lines).map(|row| &starts[row * width + position..][..2]);
+            values.clear();
+            values.extend(cells.map(|cell| {
+                let (start, end) = (cell[0] as usize, cell[1] as usize - mark);
+                whole_number(bytes, start, end)
+                    .or_else(|| other_cell(text, start, end, dialect, sink))
+                    .unwrap_or_else(|| {
+                        readable = false;
+                        Value::MISSING
+                    })
+                    .0
+            }));
+            readable.then_some(())?;
         }
         sink.batch.add_rows(
             columns.iter().zip(&mut self.columns).filter_map(|(column, values)| Some(((*column)?, values))),
@@ -100,22 +105,24 @@ impl Grid {
     }
 }
 
+/// Also takes an empty cell.
 #[inline(always)]
-fn read_cell(text: &str, start: usize, end: usize, dialect: &Dialect, sink: &mut Sink) -> Option<Value> {
+fn whole_number(bytes: &[u8], start: usize, end: usize) -> Option<Value> {
+    match end - start {
+        0 => Some(Value::MISSING),
+        1 => bytes[start].is_ascii_digit().then(|| Value::small((bytes[start] - b'0').into())),
+        length @ ..=8 => digits(u64::from_le_bytes(*bytes[..end].last_chunk::<8>()?), length).map(Value::small),
+        _ => None,
+    }
+}
+
+#[inline(never)]
+fn other_cell(text: &str, start: usize, end: usize, dialect: &Dialect, sink: &mut Sink) -> Option<Value> {
     let bytes = text.as_bytes();
-    match (end - start, bytes[..end].last_chunk::<8>()) {
-        (0, _) => return Some(Value::MISSING),
-        (1, _) if bytes[start].is_ascii_digit() => return Some(Value::small((bytes[start] - b'0').into())),
-        (length @ ..=8, Some(word)) => {
-            if let Some(whole) = digits(u64::from_le_bytes(*word), length) {
-                return Some(Value::small(whole));
-            }
-        }
-        _ => {}
-    }
-    match bytes[start].is_ascii_alphabetic() {
-        false => short_number(bytes, start).filter(|(_, after)| *after == end).map(|(value, _)| value),
-        true => None,
-    }
-    .or_else(|| sink.text(text, start, end, |text, terms| dialect.value(text, terms)))
+    let number = if bytes[start].is_ascii_alphabetic() {
+        None
+    } else {
+        short_number(bytes, start).filter(|(_, after)| *after == end)
+    };
+    number.map(|(value, _)| value).or_else(|| sink.text(text, start, end, |text, terms| dialect.value(text, terms)))
 }

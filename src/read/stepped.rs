@@ -22,7 +22,9 @@ pub(super) fn read(input: Input<'_>, threads: usize, skipping: bool) -> Result<T
     let (file, mut all) = (input.name.clone(), None::<Piece>);
     let work = |args: &mut Vec<Value>, chunk: Result<Chunk>| {
         let (chunk, mut piece) = (chunk?, Piece::default());
-        for (text, line) in chunk.text(&mut piece.faults).lines().zip(chunk.first_line..) {
+        let (whole, mut start) = (chunk.text(&mut piece.faults), 0);
+        for (end, line) in memchr::memchr_iter(b'\n', whole.as_bytes()).chain([whole.len()]).zip(chunk.first_line..) {
+            let text = &whole[std::mem::replace(&mut start, end + 1)..end];
             let mut cursor = Cursor { text, at: 0 };
             if let Err(Slip(start, message)) = cursor.line(line, args, &mut piece) {
                 let place = || Place { line, ..Place::within(&file, text, start, cursor.at.max(start + 1)) };

@@ -11,7 +11,30 @@ use std::sync::{Arc, LazyLock};
 /// One seed for all tables, so that a hash made for a table also serves for its base.
 static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
 
-const RECENT: usize = 256;
+/// Up to eleven bytes, and their number.
+type Short = [u32; 3];
+
+/// The key and its hash, if the view is of a short text.
+#[inline(always)]
+fn short(view: View<'_>) -> Option<(Short, u64)> {
+    let View::Text(text) = view else { return None };
+    let bytes = Some(text.as_bytes()).filter(|bytes| bytes.len() < 12)?;
+    // The pieces overlap where the text is shorter than they are together, which is still one key for each text.
+    let four = |at: usize| bytes[at..].first_chunk::<4>().map_or(0, |four| u32::from_le_bytes(*four));
+    let few = |from: usize| bytes[from..].iter().fold(0, |word, &byte| word << 8 | u32::from(byte));
+    let length = (bytes.len() as u32) << 24;
+    let key = match bytes.len() {
+        ..4 => [few(0), 0, length],
+        4..=8 => [four(0), four(bytes.len() - 4), length],
+        _ => [four(0), four(4), length | few(8)],
+    };
+    Some((key, hash_short(key)))
+}
+
+#[inline(always)]
+fn hash_short([a, b, c]: Short) -> u64 {
+    HASHER.hash_one(u128::from(a) | u128::from(b) << 32 | u128::from(c) << 64)
+}
 
 /// What a [`Value`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,8 +82,8 @@ pub(crate) struct Terms {
     /// Logs do not tell `"3"` from `3`, so a property's `"3"` must not either when it is checked on one.
     pub texts_may_be_numbers: bool,
     misfit: Misfit,
-    /// Texts that were asked for lately, by a cheap hash: where each lies in `text`, and its value.
-    recent: Vec<(usize, usize, Value)>,
+    /// Short texts have a table of their own that holds their bytes, so that finding one reads no entry.
+    short: HashTable<(Short, u32)>,
 }
 
 /// The last text that was used as a number. That is false by the language's rules, and most often a slip.
@@ -119,15 +142,32 @@ impl Terms {
         own.or_else(|| self.base.as_ref()?.find_hashed(view, hash))
     }
 
-    pub fn find_text(&self, text: &str) -> Option<Value> {
-        self.find_hashed(View::Text(text), HASHER.hash_one(View::Text(text)) as u32)
+    #[inline]
+    fn find_short(&self, key: Short, hash: u64) -> Option<Value> {
+        match self.short.find(hash, |(other, _)| *other == key) {
+            Some(&(_, at)) => Some(Value::from_entry(self.base_len + at as usize)),
+            None => self.base.as_ref()?.find_short(key, hash),
+        }
     }
 
-    fn intern(&mut self, view: View<'_>) -> Value {
-        let hash = HASHER.hash_one(view) as u32;
-        if let Some(value) = self.find_hashed(view, hash) {
-            return value;
+    #[inline(always)]
+    fn find(&self, view: View<'_>) -> Option<Value> {
+        match short(view) {
+            Some((key, hash)) => self.find_short(key, hash),
+            None => self.find_hashed(view, HASHER.hash_one(view) as u32),
         }
+    }
+
+    pub fn find_text(&self, text: &str) -> Option<Value> {
+        self.find(View::Text(text))
+    }
+
+    #[inline(always)]
+    fn intern(&mut self, view: View<'_>) -> Value {
+        self.find(view).unwrap_or_else(|| self.add(view))
+    }
+
+    fn add(&mut self, view: View<'_>) -> Value {
         let start = self.parts.len();
         let entry = match view {
             View::Missing => return Value::MISSING,
@@ -150,31 +190,20 @@ impl Terms {
                 Entry::Compound { start, len: args.len() as u32 }
             }
         };
-        self.lookup.insert_unique(spread(hash), (self.entries.len() as u32, hash), |&(_, hash)| spread(hash));
+        let at = self.entries.len() as u32;
+        if let Some((key, hash)) = short(view) {
+            self.short.insert_unique(hash, (key, at), |&(key, _)| hash_short(key));
+        } else {
+            let hash = HASHER.hash_one(view) as u32;
+            self.lookup.insert_unique(spread(hash), (at, hash), |&(_, hash)| spread(hash));
+        }
         self.entries.push(entry);
         Value::from_entry(self.len() - 1)
     }
 
     #[inline]
     pub fn text(&mut self, text: &str) -> Value {
-        let bytes = text.as_bytes();
-        let mix = |hash: usize, byte: Option<&u8>| hash * 31 + byte.map_or(0, |byte| usize::from(*byte));
-        let slot =
-            [bytes.first(), bytes.get(bytes.len() / 2), bytes.last()].into_iter().fold(bytes.len(), mix) % RECENT;
-        if let Some(&(start, len, value)) = self.recent.get(slot)
-            && len == bytes.len()
-            && self.text.as_bytes()[start..start + len].iter().zip(bytes).all(|(a, b)| a == b)
-        {
-            return value;
-        }
-        let value = self.intern(View::Text(text));
-        if let Some(&Entry::Text { start, len }) =
-            value.entry().and_then(|index| self.entries.get(index.checked_sub(self.base_len)?))
-        {
-            self.recent.resize(RECENT, (0, usize::MAX, Value::MISSING));
-            self.recent[slot] = (start, len as usize, value);
-        }
-        value
+        self.intern(View::Text(text))
     }
 
     #[inline]

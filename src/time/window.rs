@@ -95,6 +95,12 @@ impl Window {
         (self.low.map(|low| -low.negated().most_ticks(clock)), self.high.map(|high| high.most_ticks(clock)))
     }
 
+    /// The least and the greatest difference of stamps that the window holds.
+    pub fn lengths(self, clock: &Clock) -> [Option<Number>; 2] {
+        <[Option<i128>; 2]>::from(self.tick_bounds(clock))
+            .map(|ticks| ticks.map(|ticks| Number::decimal(ticks, clock.scale())))
+    }
+
     /// The points from which this future window also holds the missing future, after the trace's last point.
     pub fn overrun(self, clock: &Clock) -> TimeSet {
         if self == Window::NEXT {

@@ -111,7 +111,7 @@ impl Lowerer<'_> {
             "file" => layout.file = Some(text(value)?),
             "format" => {
                 layout.format = Some(LogFormat::named(&text(value)?).ok_or_else(|| {
-                    fault("the formats are csv, tsv, json, jsonl, xml, xes, parquet, monpoly and trace")
+                    fault("the formats are csv, tsv, json, jsonl, xml, xes, parquet, monpoly, tr and trace")
                 })?)
             }
             "encoding" => layout.encoding = Some(text(value)?),

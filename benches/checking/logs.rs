@@ -1,0 +1,83 @@
+//! Seeded logs of the shapes that users bring, as CSV.
+
+use std::fmt::Write;
+
+/// A linear congruential generator, which is even enough for this.
+struct Dice(u64);
+
+impl Dice {
+    fn below(&mut self, count: u64) -> u64 {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 24) % count
+    }
+}
+
+fn table(header: &str, rows: u64, mut row: impl FnMut(u64, &mut Dice) -> String) -> String {
+    let mut dice = Dice(1);
+    (0..rows).fold(format!("{header}\n"), |text, index| text + &row(index, &mut dice) + "\n")
+}
+
+/// `p` and `q`, each true at one point in `rarity`.
+pub fn flags(rows: u64, rarity: u64) -> String {
+    table("time,p,q", rows, |time, dice| {
+        format!("{time},{},{}", u8::from(dice.below(rarity) == 0), u8::from(dice.below(rarity) == 0))
+    })
+}
+
+/// Each id is asked once and answered three stamps later.
+pub fn requests(rows: u64) -> String {
+    table("time,type,id", rows, |index, _| match index % 2 {
+        0 => format!("{},asks,{}", index / 100, index / 2),
+        _ => format!("{},answers,{}", index / 100, (index / 2).saturating_sub(150)),
+    })
+}
+
+/// A thousand agents, each with a row at every step.
+pub fn snapshots(rows: u64) -> String {
+    let mut sentences = [0u64; 1000];
+    table("Step,AgentID,state,sentence", rows, |index, dice| {
+        let (sentence, draw) = (&mut sentences[(index % 1000) as usize], dice.below(10));
+        *sentence = if *sentence == 0 && draw == 0 { 1 + dice.below(15) } else { sentence.saturating_sub(1) };
+        let state = if *sentence > 0 { "ARRESTED" } else { ["QUIET", "ACTIVE"][usize::from(draw > 6)] };
+        format!("{},{},{state},{sentence}.0", index / 1000, index % 1000)
+    })
+}
+
+/// Events between characters, of whom there is one for every twenty events. With `hub`, one is in half of them.
+pub fn encounters(rows: u64, hub: bool) -> String {
+    table("time,type,a,b", rows, |time, dice| {
+        let first = if hub && dice.below(2) == 0 { 0 } else { dice.below(rows / 20) };
+        format!(
+            "{time},{},c{first},c{}",
+            ["meets", "helps", "betrays", "idles"][dice.below(4) as usize],
+            dice.below(rows / 20)
+        )
+    })
+}
+
+/// A number that hardly ever repeats.
+pub fn readings(rows: u64) -> String {
+    table("time,type,x", rows, |time, dice| {
+        format!("{time},reads,{}.{:09}", dice.below(1000), dice.below(1_000_000_000))
+    })
+}
+
+/// Millisecond stamps spread over a year.
+pub fn sparse(rows: u64) -> String {
+    let mut time = 1_700_000_000_000;
+    table("time,type,id", rows, |_, dice| {
+        time += dice.below(2 * 365 * 86_400_000 / rows);
+        format!("{time},{},{}", ["asks", "answers"][dice.below(2) as usize], dice.below(1000))
+    })
+}
+
+/// A table of `time,type,id` as JSON Lines, and as a `.trace` file.
+pub fn other_formats(table: &str) -> [String; 2] {
+    let (mut json, mut facts) = (String::new(), String::new());
+    for row in table.lines().skip(1) {
+        let [time, name, id] = row.split(',').collect::<Vec<_>>()[..] else { unreachable!() };
+        writeln!(json, r#"{{"time":{time},"type":"{name}","id":{id}}}"#).unwrap();
+        writeln!(facts, "{time} {name}({id})").unwrap();
+    }
+    [json, facts]
+}
