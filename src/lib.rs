@@ -10,6 +10,7 @@ mod eval;
 mod explain;
 mod leadsto;
 mod parallel;
+mod plan;
 mod read;
 mod report;
 mod simulate;

@@ -1,6 +1,6 @@
 //! Running models.
 
-use crate::error::Result;
+use crate::error::{Diagnostic, Result};
 use crate::explain::{self, Narrator, Why};
 use crate::simulate::{self, DEFAULT_LIMIT, Program};
 use crate::spec::Spec;
@@ -51,6 +51,15 @@ impl<'s> Simulator<'s> {
     /// How often rules fire in one run: once for each binding and each stretch on which a rule's cause holds.
     pub fn firings(&self, seed: u64) -> Result<u64> {
         Ok(simulate::run(&self.program, seed, self.limit, false)?.firings)
+    }
+
+    /// The PDDL domain and problem of the run's first search, or of the first that the named `plan` statement makes.
+    pub fn pddl(&self, seed: u64, plan: Option<&str>) -> Result<(String, String)> {
+        let problems = simulate::run(&self.program, seed, self.limit, true)?.problems;
+        let found = problems.iter().find(|(rule, _)| plan.is_none_or(|name| self.program.rules[*rule].name == name));
+        let which = plan.map(|name| format!(" named `{name}`")).unwrap_or_default();
+        let fault = Diagnostic::new(format!("no `plan` statement{which} fires in this run"));
+        Ok(found.ok_or_else(|| fault.in_file(self.program.spec.sources.name(0)))?.1.to_pddl())
     }
 
     pub(crate) fn why(&self, seed: u64, atom: &str) -> Result<Why> {

@@ -41,6 +41,8 @@ pub(super) enum Command {
     Explore(Explore),
     /// Show the firings that made an atom true, or why none did
     Why(WhyArgs),
+    /// Write a planning problem of a model as PDDL
+    Pddl(Pddl),
     /// Tell a trace as a story
     Narrate(Narrate),
     /// Write a trace as .trace, .tr or JSON Lines, or a .lt or .fm file as .ttl
@@ -160,6 +162,20 @@ pub(super) struct WhyArgs {
     pub model: PathBuf,
     /// As 'performs(GirlA, date(_))'
     pub atom: String,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Pddl {
+    #[arg(value_name = "MODEL.ttl")]
+    pub model: PathBuf,
+    /// The `plan` statement whose first search to write [default: the first that fires]
+    #[arg(long, value_name = "NAME")]
+    pub plan: Option<String>,
+    /// The folder for domain.pddl and problem.pddl [default: both to standard output]
+    #[arg(short, long, value_name = "FOLDER")]
+    pub output: Option<PathBuf>,
     #[command(flatten)]
     pub running: Running,
 }

@@ -40,6 +40,7 @@ fn dispatch(cli: &Cli) -> Result<u8> {
         Command::Simulate(args) => models::simulate(args, threads),
         Command::Explore(args) => models::explore(args, threads),
         Command::Why(args) => models::why(args),
+        Command::Pddl(args) => models::pddl(args),
         Command::Narrate(args) => models::narrate(args),
         Command::Convert(args) => convert::run(args),
         Command::Completions { shell } => {

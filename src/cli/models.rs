@@ -1,6 +1,6 @@
-//! `simulate`, `explore`, `why` and `narrate`.
+//! `simulate`, `explore`, `why`, `pddl` and `narrate`.
 
-use super::args::{Explore, Narrate, Running, Simulate, WhyArgs};
+use super::args::{Explore, Narrate, Pddl, Running, Simulate, WhyArgs};
 use super::output::{self, Progress, is_folder};
 use crate::error::{Diagnostic, Error, Result, printable};
 use crate::explain::Why;
@@ -114,6 +114,18 @@ pub(super) fn explore(args: &Explore, threads: Option<usize>) -> Result<u8> {
     report.replay = Some(args.running.replay(&args.model, &model));
     drop(progress);
     super::verify::deliver(&report, &args.reporting)
+}
+
+pub(super) fn pddl(args: &Pddl) -> Result<u8> {
+    let (model, _) = args.running.load(&args.model, None)?;
+    let (domain, problem) = args.running.simulator(&model)?.pddl(args.running.seed, args.plan.as_deref())?;
+    let Some(folder) = &args.output else {
+        return output::to_stdout(|out, _| write!(out, "{domain}{problem}")).map(|()| 0);
+    };
+    for (name, text) in [("domain.pddl", domain), ("problem.pddl", problem)] {
+        crate::write::replace_file(&folder.join(name), |out| out.write_all(text.as_bytes()))?;
+    }
+    Ok(0)
 }
 
 pub(super) fn why(args: &WhyArgs) -> Result<u8> {

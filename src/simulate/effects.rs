@@ -81,7 +81,7 @@ fn draw<'a, 's>(
     Ok(chosen.or(branches.iter().find(|(odds, _)| odds.is_none()).map(|(_, action)| action)))
 }
 
-fn no_value(span: Span) -> Fault {
+pub(super) fn no_value(span: Span) -> Fault {
     Fault::new(span, "this has no value")
         .hint("look for a division by zero, a number that grows without end, or arithmetic on a name")
 }

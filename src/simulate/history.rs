@@ -40,6 +40,8 @@ pub(crate) struct History {
     /// The atoms of the run that are false wherever they are not true.
     pub(super) closed: Vec<Value>,
     pub firings: u64,
+    /// The first problem of each rule that planned, if causes were asked for.
+    pub problems: Vec<(usize, crate::plan::Problem)>,
 }
 
 /// A written trace starts with its `clock` line.
@@ -55,6 +57,7 @@ impl History {
             causes: with_causes.then(Vec::new),
             closed: Vec::new(),
             firings: 0,
+            problems: Vec::new(),
         }
     }
 

@@ -55,6 +55,7 @@ pub(crate) struct Program<'s> {
     pub(super) clock: ModelClock,
     pub(super) len: u64,
     pub rules: Vec<&'s Rule>,
+    pub(super) schemas: Vec<&'s spec::Schema>,
     pub(super) watches: Vec<Watch>,
     pub(super) timings: Vec<Timing>,
     pub givens: Vec<&'s spec::Given>,
@@ -85,6 +86,7 @@ impl<'s> Program<'s> {
             clock,
             len: 0,
             rules: model.rules.iter().filter(|rule| !without.contains(&rule.name)).collect(),
+            schemas: model.schemas.iter().filter(|schema| !without.contains(&schema.name)).collect(),
             watches: Vec::new(),
             timings: Vec::new(),
             givens: model
@@ -108,6 +110,7 @@ impl<'s> Program<'s> {
         faults.extend(
             program.givens.clone().into_iter().filter_map(|given| program.add_given(given, &mut compiler).err()),
         );
+        faults.extend(crate::plan::check(&program.schemas).err());
         Error::unless_empty(spec.sources.diagnostics(faults)).map(|()| program)
     }
 
@@ -190,6 +193,7 @@ fn choices(binders: &[Binder], condition: &Formula, compiler: &mut Compiler) -> 
 fn action<'s>(effect: &'s Effect, compiler: &mut Compiler) -> Result<Action<'s>, Fault> {
     Ok(match effect {
         Effect::Set { atom, truth, span } => Action::Set { atom, truth: *truth, span: *span },
+        Effect::Plan(_) => Action::All(Vec::new()),
         Effect::All(effects) => {
             Action::All(effects.iter().map(|effect| action(effect, compiler)).collect::<Result<_, _>>()?)
         }

@@ -10,11 +10,19 @@ use std::borrow::Cow;
 /// The name of the atom that holds the current stamp while a rule that reads `now` is run. No trace can have it.
 pub(crate) const NOW_ATOM: &str = "\0now";
 
+/// The names of the atoms that report a search.
+pub(crate) const PLANNED: &str = "planned";
+pub(crate) const PLAN_STEP: &str = "plan_step";
+/// The names of the atoms that add a fact to those from which a character plans, and that take one away.
+pub(crate) const SUPPOSES: &str = "supposes";
+pub(crate) const DOUBTS: &str = "doubts";
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Model {
     pub clock: Option<ModelClock>,
     pub rules: Vec<Rule>,
     pub givens: Vec<Given>,
+    pub schemas: Vec<Schema>,
     /// Atoms that are false wherever they are not true.
     pub closed: Vec<Atom>,
 }
@@ -38,6 +46,32 @@ pub(crate) struct Rule {
     pub now: Option<Var>,
     pub delay: Delay,
     pub effect: Effect,
+}
+
+/// An action or an inference, as a planner knows it.
+#[derive(Clone, Debug)]
+pub(crate) struct Schema {
+    pub name: String,
+    pub span: Span,
+    pub binders: Vec<Binder>,
+    /// The atom that triggers an action, whose first argument is the performer. An inference has none.
+    pub deed: Option<Expr>,
+    pub condition: Formula,
+    /// When the action may enter the plan of someone other than its performer.
+    pub motive: Option<Formula>,
+    pub effect: Effect,
+}
+
+/// What a `plan` statement asks for.
+#[derive(Clone, Debug)]
+pub(crate) struct Request {
+    pub planner: Expr,
+    pub goal: Formula,
+    /// Whether the plan may count on inferences and on the actions of others.
+    pub social: bool,
+    pub budget: u64,
+    /// The forms of the atoms that it sets, with variables for what the search finds.
+    pub reports: [Expr; 2],
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +100,8 @@ pub(crate) enum Effect {
         span: Span,
     },
     All(Vec<Effect>),
+    /// Stands only as the whole effect of a rule, and is worked out when the cause begins.
+    Plan(Box<Request>),
     /// Each branch has a probability, or takes what the others leave.
     Chance(Vec<(Option<Expr>, Effect)>, Span),
     /// For each binding that meets the condition, or with `one` for one of them, drawn evenly.
@@ -82,6 +118,7 @@ impl Effect {
     pub fn atoms(&self) -> Vec<(&Expr, bool)> {
         match self {
             Effect::Set { atom, truth, .. } => vec![(atom, *truth)],
+            Effect::Plan(request) => request.reports.iter().map(|atom| (atom, true)).collect(),
             Effect::All(effects) => effects.iter().flat_map(Effect::atoms).collect(),
             Effect::Chance(branches, _) => branches.iter().flat_map(|(_, effect)| effect.atoms()).collect(),
             Effect::Over { effect, .. } => effect.atoms(),
@@ -111,15 +148,46 @@ pub(super) fn with_rules_as_properties<'a>(
 ) -> Vec<Cow<'a, Statement>> {
     let mut groups: IndexMap<&str, Vec<ast::Expr>> = IndexMap::new();
     for statement in statements {
-        if let Statement::Rule { name, formula, .. } = statement {
-            groups.entry(&name.text).or_default().push(formula.clone());
+        if let Some((name, _, formula)) = as_rule(statement) {
+            let is_plan = matches!(statement, Statement::Planning(planning) if planning.purpose == ast::Purpose::Plan);
+            let checked = if is_plan {
+                answered(formula).map_err(|fault| faults.push(fault)).ok()
+            } else {
+                Some(formula.clone())
+            };
+            groups.entry(&name.text).or_default().extend(checked);
         }
     }
     let as_property = |statement: &'a Statement| {
-        let Statement::Rule { name, description, formula } = statement else { return Some(Cow::Borrowed(statement)) };
+        let Some((name, description, formula)) = as_rule(statement) else { return Some(Cow::Borrowed(statement)) };
         let formula = ast::Expr::new(ast::Kind::And(groups.swap_remove(name.text.as_str())?), formula.span);
         let formula = formula.map_err(|fault| faults.push(fault)).ok()?;
         Some(Cow::Owned(Statement::Property { name: name.clone(), description: description.clone(), formula }))
     };
     statements.iter().filter_map(as_property).collect()
+}
+
+fn as_rule(statement: &Statement) -> Option<(&ast::Name, &Option<String>, &ast::Expr)> {
+    match statement {
+        Statement::Rule { name, description, formula }
+        | Statement::Planning(ast::Planning { name, description, formula, .. }) => Some((name, description, formula)),
+        _ => None,
+    }
+}
+
+/// As a property, a `plan` statement says that its cause leads to `planned(WHO, _)`.
+fn answered(formula: &ast::Expr) -> Result<ast::Expr, Fault> {
+    let span = formula.span;
+    let name = |text: &str, quoted| ast::Name { text: text.into(), quoted, span };
+    let kind = match &*formula.kind {
+        ast::Kind::Forall(binders, body) => ast::Kind::Forall(binders.clone(), answered(body)?),
+        ast::Kind::LeadsTo(cause, delay, request) => {
+            let args = [request.as_request()?.1.clone(), ast::Expr::new(ast::Kind::Name(name("_", false)), span)?];
+            let call =
+                ast::Kind::Call(name(PLANNED, true), args.map(|value| ast::Argument { field: None, value }).into());
+            ast::Kind::LeadsTo(cause.clone(), delay.clone(), ast::Expr::new(call, request.span)?)
+        }
+        _ => return Ok(formula.clone()),
+    };
+    ast::Expr::new(kind, span)
 }

@@ -122,6 +122,25 @@ pub(crate) enum Statement {
     Given { name: Option<Name>, facts: Expr, when: Option<When> },
     Closed(Vec<Expr>),
     Narrate(Expr, Name),
+    Planning(Planning),
+}
+
+/// A rule that has a part in planning.
+#[derive(Clone, Debug)]
+pub(crate) struct Planning {
+    pub purpose: Purpose,
+    pub name: Name,
+    pub description: Option<String>,
+    pub formula: Expr,
+    /// It may use the variables of the formula's leading quantifiers.
+    pub motive: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Action,
+    Inference,
+    Plan,
 }
 
 /// When given facts hold. Without an end, they last one step.
@@ -211,6 +230,17 @@ impl Expr {
             _ => return Ok(self.word().and_then(replacement).unwrap_or_else(|| self.clone())),
         };
         Expr::new(kind, self.span)
+    }
+
+    /// The parts of `achieve(WHO, GOAL, BUDGET)`, after whether it is `contrive` instead.
+    pub fn as_request(&self) -> Result<(bool, &Expr, &Expr, Option<&Expr>), Fault> {
+        match &*self.kind {
+            Kind::Call(name, args) if matches!((&*name.text, args.len()), ("achieve" | "contrive", 2 | 3)) => {
+                Ok((name.text == "contrive", &args[0].value, &args[1].value, args.get(2).map(|arg| &arg.value)))
+            }
+            _ => Err(Fault::new(self.span, "a plan leads to `achieve(WHO, GOAL)` or `contrive(WHO, GOAL)`")
+                .hint("a third argument is the budget of the search")),
+        }
     }
 
     /// The name, if this is an unquoted one.

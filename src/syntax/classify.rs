@@ -21,6 +21,9 @@ pub(super) const STATEMENTS: &[&str] = &[
     "given",
     "closed",
     "narrate",
+    "action",
+    "infer",
+    "plan",
 ];
 /// Keywords where an operand could start, except in an atom's arguments.
 const PREFIXES: &[&str] = &["always", "never", "eventually", "historically", "once", "next", "previous", "becomes"];

@@ -51,6 +51,7 @@ impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
                 })
             },
         )?;
+        settings.extend(self.firings[id].planned.iter().map(|&atom| (atom, true)));
         self.history.firings += u64::from(index < self.program.rules.len());
         for (atom, truth) in settings.drain(..) {
             let atom = self.intern(atom, index)?;

@@ -6,6 +6,7 @@
 mod atoms;
 mod faults;
 mod givens;
+mod plans;
 
 use super::effects::Dice;
 use super::history::History;
@@ -31,6 +32,8 @@ struct Firing {
     cancelled: bool,
     /// For periodic facts: the occurrence that this one schedules.
     next: Option<Occurrence>,
+    /// For a `plan` statement: the atoms that report its search.
+    planned: Vec<Value>,
     supported: SmallVec<[(AtomId, bool); 2]>,
 }
 
@@ -141,8 +144,9 @@ impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
                 let (values, delay) =
                     (entry.key().clone(), timing.least + self.dice.below(timing.most - timing.least + 1));
                 entry.insert(self.vacant.last().copied().unwrap_or(self.firings.len()));
+                let planned = self.plan(rule, &values)?;
                 self.begin(
-                    Firing { origin: rule, values, since: now, delay, ..Firing::default() },
+                    Firing { origin: rule, values, since: now, delay, planned, ..Firing::default() },
                     now + timing.held + delay,
                 )?;
             }

@@ -6,6 +6,7 @@ mod formulas;
 mod intervals;
 mod layouts;
 mod models;
+mod planning;
 mod stories;
 mod temporal;
 mod values;

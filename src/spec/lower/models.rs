@@ -32,8 +32,9 @@ impl Lowerer<'_> {
                     self.clock(start, end, step.as_ref()).map(|clock| model.clock = Some(clock))
                 }
                 Statement::Rule { name, formula, .. } => {
-                    self.rule(name, formula, Vec::new()).map(|rule| model.rules.push(rule))
+                    self.rule(name, formula, Vec::new(), Self::effect).map(|rule| model.rules.push(rule))
                 }
+                Statement::Planning(planning) => self.planning(planning, &mut model),
                 Statement::Given { name, facts, when } => {
                     self.given(name.as_ref(), facts, when.as_ref(), Vec::new()).map(|given| model.givens.push(given))
                 }
@@ -73,11 +74,17 @@ impl Lowerer<'_> {
         }
     }
 
-    fn rule(&mut self, name: &Name, written: &ast::Expr, mut binders: Vec<Binder>) -> Lowered<Rule> {
+    pub(super) fn rule(
+        &mut self,
+        name: &Name,
+        written: &ast::Expr,
+        mut binders: Vec<Binder>,
+        lower_effect: fn(&mut Self, &ast::Expr) -> Lowered<Effect>,
+    ) -> Lowered<Rule> {
         match &*written.kind {
             Ast::Forall(more, body) => self.bind(more, |this, more| {
                 binders.extend(more);
-                this.rule(name, body, binders)
+                this.rule(name, body, binders, lower_effect)
             }),
             Ast::LeadsTo(cause, delay, effect) => {
                 binders.iter().try_for_each(|binder| runnable_binder(binder, false))?;
@@ -96,7 +103,7 @@ impl Lowerer<'_> {
                         cause.span,
                     );
                 }
-                let (delay, effect) = (self.delay(delay.as_ref())?, self.effect(effect)?);
+                let (delay, effect) = (self.delay(delay.as_ref())?, lower_effect(self, effect)?);
                 Ok(Rule { name: name.text.clone(), span: name.span, binders, cause, now, delay, effect })
             }
             _ => Err(Fault::new(written.span, "a rule is `forall VARIABLES. CAUSE ->> EFFECT`")
@@ -163,7 +170,7 @@ impl Lowerer<'_> {
         Ok(Kind::Or(effects))
     }
 
-    fn effect(&mut self, written: &ast::Expr) -> Lowered<Effect> {
+    pub(super) fn effect(&mut self, written: &ast::Expr) -> Lowered<Effect> {
         let span = written.span;
         let over =
             |this: &mut Self, binders: Vec<Binder>, condition: Option<&ast::Expr>, one: bool, effect: &ast::Expr| {
