@@ -1,7 +1,7 @@
 //! Checking a spec's properties on traces.
 
 use super::{Reader, Simulator};
-use crate::check::{Collector, Matches, Plan, Report, Settings, with_query};
+use crate::check::{Collector, Compiled, Matches, Plan, Report, Settings, with_query};
 use crate::error::{Diagnostic, Error, Result};
 use crate::parallel::{available_threads, in_order};
 use crate::read::{Fields, Job};
@@ -9,6 +9,7 @@ use crate::spec::Spec;
 use crate::trace::Trace;
 use std::borrow::Borrow;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 /// Checks the properties of a [`Spec`].
 ///
@@ -26,6 +27,8 @@ use std::path::{Path, PathBuf};
 pub struct Checker<'s> {
     spec: &'s Spec,
     settings: Settings,
+    /// Made by the first check, and kept until a setting changes what is compiled.
+    compiled: OnceLock<Arc<Compiled>>,
     threads: Option<usize>,
     progress: Option<&'s (dyn Fn(u64, u64) + Sync)>,
 }
@@ -33,31 +36,31 @@ pub struct Checker<'s> {
 impl<'s> Checker<'s> {
     /// Checks every property, and diagnoses each failing root.
     pub fn new(spec: &'s Spec) -> Checker<'s> {
-        Checker { spec, settings: Settings::default(), threads: None, progress: None }
+        Checker { spec, settings: Settings::default(), compiled: OnceLock::new(), threads: None, progress: None }
     }
 
     /// Checks only what the top-down walk of the interlevel relations reaches, as `tracecheck diagnose` does.
     pub fn top_down(mut self, top_down: bool) -> Self {
         self.settings.economical = top_down;
-        self
+        self.uncompiled()
     }
 
     /// Takes each trace as the whole story, so that nothing is open.
     pub fn complete(mut self, complete: bool) -> Self {
         self.settings.complete = complete;
-        self
+        self.uncompiled()
     }
 
     /// Checks this property, and only others that are named so too.
     pub fn property(mut self, name: impl Into<String>) -> Self {
         self.settings.properties.push(name.into());
-        self
+        self.uncompiled()
     }
 
     /// Starts the diagnosis at this property, and only at others that are named so too.
     pub fn root(mut self, name: impl Into<String>) -> Self {
         self.settings.roots.push(name.into());
-        self
+        self.uncompiled()
     }
 
     /// How many counterexamples to give for each failure. The default is 3.
@@ -115,7 +118,7 @@ impl<'s> Checker<'s> {
         // The model's narration serves the properties too.
         let mut spec = self.spec.clone();
         spec.templates.extend(simulator.program.spec.templates.iter().cloned());
-        let plan = Plan::new(&spec, self.settings.clone())?;
+        let plan = Plan::new(&spec, &self.settings, self.compiled()?);
         let run = |seed: u64| {
             simulator.run(seed).map(|trace| vec![trace]).map_err(|error| error.during(&format!("seed {seed}")))
         };
@@ -127,15 +130,15 @@ impl<'s> Checker<'s> {
         &self,
         traces: impl IntoIterator<Item = T, IntoIter: Send>,
     ) -> Result<Report> {
-        let plan = Plan::new(self.spec, self.settings.clone())?;
+        let plan = Plan::new(self.spec, &self.settings, self.compiled()?);
         self.run(&plan, Collector::new(&plan), traces.into_iter(), |trace| Ok(vec![trace]))
     }
 
     /// Reads and checks files and folders, reading only the fields that the properties name. A file that cannot be
     /// read is listed among the report's errors, and the others are still checked.
     pub fn check_files(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>, reader: &Reader) -> Result<Report> {
-        let plan = Plan::new(self.spec, self.settings.clone())?;
-        let ((named, all), threads) = (plan.fields(), self.threads.unwrap_or_else(available_threads));
+        let plan = Plan::new(self.spec, &self.settings, self.compiled()?);
+        let ((named, all), threads) = (plan.compiled.fields(), self.threads.unwrap_or_else(available_threads));
         let layouts =
             if self.spec.layouts.is_empty() { reader.layouts() } else { reader.clone().for_spec(self.spec).layouts() };
         let mut job = Job { layouts: &layouts, fields: &Fields { named, all }, threads };
@@ -176,6 +179,18 @@ impl<'s> Checker<'s> {
         self.sift(query, limit, |checker| checker.check_files(paths, reader))
     }
 
+    fn uncompiled(self) -> Self {
+        Checker { compiled: OnceLock::new(), ..self }
+    }
+
+    fn compiled(&self) -> Result<&Compiled> {
+        if let Some(compiled) = self.compiled.get() {
+            return Ok(compiled);
+        }
+        let compiled = Compiled::new(self.spec, &self.settings)?;
+        Ok(self.compiled.get_or_init(|| Arc::new(compiled)))
+    }
+
     fn sift(
         &self,
         query: &str,
@@ -193,7 +208,11 @@ impl<'s> Checker<'s> {
             explain: false,
             ..Settings::default()
         };
-        Ok(Matches::new(check(Checker { spec: &spec, settings, ..*self })?, &denial.parts[0], limit))
+        Ok(Matches::new(
+            check(Checker { spec: &spec, settings, compiled: OnceLock::new(), ..*self })?,
+            &denial.parts[0],
+            limit,
+        ))
     }
 
     fn run<I: Send, T: Borrow<Trace>>(
@@ -231,6 +250,7 @@ impl<'s> Checker<'s> {
 impl Spec {
     /// The warnings that can be given without a trace.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.sources.diagnostics(Plan::new(self, Settings::default()).map(|plan| plan.warnings).unwrap_or_default())
+        let compiled = Compiled::new(self, &Settings::default());
+        self.sources.diagnostics(compiled.map_or_else(|_| self.warnings.clone(), |compiled| compiled.warnings))
     }
 }

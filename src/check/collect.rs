@@ -47,7 +47,7 @@ impl<'a> Collector<'a> {
             results: Vec::new(),
             diagnoses: Vec::new(),
             warnings: Vec::new(),
-            errors: plan.refusals.clone(),
+            errors: plan.compiled.refusals.clone(),
             properties: spec.properties.iter().enumerate().map(summary).collect(),
             traces: Vec::new(),
             trace_count: 0,
@@ -70,7 +70,7 @@ impl<'a> Collector<'a> {
     pub fn add(&mut self, findings: Findings, trace: Option<Trace>) {
         self.report.trace_count += 1;
         self.kept.extend(trace);
-        self.plan.mentions.merge(&mut self.vocabulary, findings.vocabulary);
+        self.plan.compiled.mentions.merge(&mut self.vocabulary, findings.vocabulary);
         self.rated.iter_mut().zip(findings.rated).for_each(|(count, holds)| *count += u64::from(holds));
         self.count_blame(&findings.diagnoses);
         self.add_errors(findings.errors);
@@ -137,10 +137,10 @@ impl<'a> Collector<'a> {
     }
 
     pub fn finish(mut self) -> Report {
-        let (plan, mut slips) = (self.plan, self.plan.warnings.clone());
+        let (plan, mut slips) = (self.plan, self.plan.compiled.warnings.clone());
         if self.report.trace_count > 0 {
             self.check_all_together();
-            slips.extend(plan.mentions.warnings(&self.vocabulary, &plan.spec.declared));
+            slips.extend(plan.compiled.mentions.warnings(&self.vocabulary, &plan.spec.declared));
         }
         self.report.properties.iter_mut().for_each(Summary::estimate);
         self.report.warnings.splice(..0, plan.spec.sources.diagnostics(slips));
@@ -150,8 +150,8 @@ impl<'a> Collector<'a> {
     fn check_all_together(&mut self) {
         let (plan, mut traces) = (self.plan, std::mem::take(&mut self.kept));
         let mut globals =
-            plan.always.iter().copied().filter(|&index| plan.spec.properties[index].is_global()).peekable();
-        if globals.peek().is_none() && plan.global_roots.is_empty() {
+            plan.compiled.always.iter().copied().filter(|&index| plan.spec.properties[index].is_global()).peekable();
+        if globals.peek().is_none() && plan.compiled.global_roots.is_empty() {
             return;
         }
         if traces.is_empty() {
@@ -162,6 +162,7 @@ impl<'a> Collector<'a> {
         let rates: Vec<Option<Number>> =
             self.rated.iter().map(|&holds| Number::from(holds).over(self.report.trace_count.into())).collect();
         let needs_one_clock = plan
+            .compiled
             .queries
             .iter()
             .zip(&plan.spec.properties)
@@ -183,7 +184,7 @@ impl<'a> Collector<'a> {
         for index in globals {
             standing(index);
         }
-        for &root in &plan.global_roots {
+        for &root in &plan.compiled.global_roots {
             let walk = diagnose(plan.spec, root, None, |node| {
                 if plan.spec.properties[node].is_global() {
                     standing(node)

@@ -56,13 +56,19 @@ impl Plan<'_> {
     pub fn examine(&self, trace: &Trace, quota: &mut Quota) -> Findings {
         let mut examiner = Examiner::of_one(self, trace);
         // Under a root over all traces, what is needed is known only later, when the trace may be gone.
-        let shared =
-            self.global_roots.iter().filter(|_| !self.keeps_traces()).flat_map(|&root| self.spec.tree.below(root));
-        for index in self.always.iter().copied().chain(shared).filter(|&index| !self.spec.properties[index].is_global())
+        let shared = self
+            .compiled
+            .global_roots
+            .iter()
+            .filter(|_| !self.keeps_traces())
+            .flat_map(|&root| self.spec.tree.below(root));
+        for index in
+            self.compiled.always.iter().copied().chain(shared).filter(|&index| !self.spec.properties[index].is_global())
         {
             examiner.standing(index);
         }
         let walks = self
+            .compiled
             .local_roots
             .iter()
             .map(|&root| diagnose(self.spec, root, Some(trace.name()), |node| examiner.standing(node)));
@@ -73,7 +79,7 @@ impl Plan<'_> {
                 .and_then(|query| examiner.counts(property, query, 0))
                 .is_some_and(|counts| verdict(&counts) == Verdict::Holds)
         };
-        let rated = self.spec.rated.iter().zip(&self.rated).map(holds).collect();
+        let rated = self.spec.rated.iter().zip(&self.compiled.rated).map(holds).collect();
         let outcomes: Vec<(usize, Outcome)> =
             examiner.outcomes.into_iter().filter_map(|(index, outcome)| Some((index, outcome?))).collect();
         let fails = outcomes.iter().any(|(_, outcome)| outcome.verdict == Verdict::Fails);
@@ -83,7 +89,7 @@ impl Plan<'_> {
             outcomes,
             diagnoses,
             rated,
-            vocabulary: self.mentions.vocabulary(trace),
+            vocabulary: self.compiled.mentions.vocabulary(trace),
             errors: examiner.errors,
             warnings: trace.skipped_lines().into_iter().chain(examiner.warnings).collect(),
         }
@@ -91,7 +97,7 @@ impl Plan<'_> {
 
     /// Whether the traces are needed again after each has been examined.
     pub fn keeps_traces(&self) -> bool {
-        self.comparing_traces().is_some() || self.settings.economical && !self.global_roots.is_empty()
+        self.comparing_traces().is_some() || self.settings.economical && !self.compiled.global_roots.is_empty()
     }
 }
 
@@ -157,7 +163,7 @@ impl<'a, 't> Examiner<'a, 't> {
 
     fn outcome(&mut self, index: usize) -> Option<Outcome> {
         let property = &self.plan.spec.properties[index];
-        let counts = self.counts(property, self.plan.queries[index].as_ref()?, self.plan.settings.examples)?;
+        let counts = self.counts(property, self.plan.compiled.queries[index].as_ref()?, self.plan.settings.examples)?;
         let verdict = verdict(&counts);
         self.warnings.extend(counts.misfit.as_ref().map(|text| {
             let message = format!("`{}` uses the text {:?} as a number, which makes that comparison false", property.name, text.chars().take(60).collect::<String>());

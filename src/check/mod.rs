@@ -12,7 +12,7 @@ mod slips;
 
 pub(crate) use collect::Collector;
 pub use outcome::{Counterexample, Diagnosis, Outcome, Report, Summary, TraceSummary, Verdict};
-pub(crate) use plan::{Plan, Settings};
+pub(crate) use plan::{Compiled, Plan, Settings};
 pub use shown::Shown;
 pub use sift::Matches;
 pub(crate) use sift::with_query;

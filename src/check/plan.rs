@@ -1,5 +1,6 @@
 //! What to check, compiled once for all traces.
 
+use super::demand::Demand;
 use super::slips::Mentions;
 use crate::error::{Diagnostic, Result};
 use crate::eval::{Compiler, Query};
@@ -46,10 +47,18 @@ impl Default for Settings {
     }
 }
 
+/// One run of the checker.
 #[derive(Debug)]
 pub(crate) struct Plan<'s> {
     pub spec: &'s Spec,
-    pub settings: Settings,
+    pub settings: &'s Settings,
+    pub compiled: &'s Compiled,
+    pub(super) demand: Demand,
+}
+
+/// The part of a plan that serves any number of runs.
+#[derive(Debug)]
+pub(crate) struct Compiled {
     /// For each property that may be needed.
     pub(super) queries: Vec<Option<Query>>,
     /// For each rated property that may be needed.
@@ -62,17 +71,17 @@ pub(crate) struct Plan<'s> {
     pub(super) mentions: Mentions,
     pub warnings: Vec<Fault>,
     pub(super) refusals: Vec<Diagnostic>,
-    pub(super) demand: super::demand::Demand,
     any_unrestricted: bool,
 }
 
-impl<'s> Plan<'s> {
-    pub fn new(spec: &'s Spec, settings: Settings) -> Result<Plan<'s>> {
+impl Compiled {
+    /// Of the settings, it reads only `economical`, `complete`, `properties` and `roots`.
+    pub fn new(spec: &Spec, settings: &Settings) -> Result<Compiled> {
         if spec.properties.is_empty() {
             let fault = Diagnostic::new("this file has no property").in_file(spec.sources.name(0));
             return Err(fault.hint("write one as `property NAME: FORMULA`; nothing passes by being empty").into());
         }
-        let (always, roots) = select(spec, &settings)?;
+        let (always, roots) = select(spec, settings)?;
         let needed: BTreeSet<usize> =
             roots.iter().flat_map(|&root| spec.tree.below(root)).chain(always.iter().copied()).collect();
         let is_global = |root: &usize| spec.tree.below(*root).iter().any(|&node| spec.properties[node].is_global());
@@ -81,9 +90,8 @@ impl<'s> Plan<'s> {
             .iter()
             .filter_map(|&index| Some(spec.sources.diagnostic(spec.properties[index].refusal.clone()?)))
             .collect();
-        let mut plan = Plan {
+        let mut plan = Compiled {
             refusals,
-            spec,
             queries: spec.properties.iter().map(|_| None).collect(),
             rated: spec.rated.iter().map(|_| None).collect(),
             always,
@@ -91,24 +99,22 @@ impl<'s> Plan<'s> {
             global_roots,
             mentions: Mentions::default(),
             warnings: spec.warnings.clone(),
-            demand: super::demand::Demand::new(spec.properties.len(), settings.explain, settings.timelines),
             any_unrestricted: false,
-            settings,
         };
         let mut compiler = Compiler::default();
         for index in needed.into_iter().filter(|&index| spec.properties[index].refusal.is_none()) {
             let property = &spec.properties[index];
             plan.mentions.extend(&property.uses.mentions);
-            plan.queries[index] = Some(plan.compile(&mut compiler, property));
+            plan.queries[index] = Some(plan.compile(&mut compiler, property, settings.complete));
             for &rate in &property.uses.rates {
-                plan.rated[rate] = Some(plan.compile(&mut compiler, &spec.rated[rate]));
+                plan.rated[rate] = Some(plan.compile(&mut compiler, &spec.rated[rate], settings.complete));
             }
         }
         Ok(plan)
     }
 
-    fn compile(&mut self, compiler: &mut Compiler, property: &Property) -> Query {
-        let query = compiler.compile(property, self.settings.complete);
+    fn compile(&mut self, compiler: &mut Compiler, property: &Property, complete: bool) -> Query {
+        let query = compiler.compile(property, complete);
         self.any_unrestricted |= !query.unrestricted.is_empty();
         for Binder { name, span, .. } in query.unrestricted.iter().filter_map(|&var| property.formula.binder(var)) {
             let fault =
@@ -124,6 +130,13 @@ impl<'s> Plan<'s> {
     pub fn fields(&self) -> (HashSet<String>, bool) {
         (self.mentions.fields(), self.any_unrestricted)
     }
+}
+
+impl<'s> Plan<'s> {
+    pub fn new(spec: &'s Spec, settings: &'s Settings, compiled: &'s Compiled) -> Plan<'s> {
+        let demand = Demand::new(spec.properties.len(), settings.explain, settings.timelines);
+        Plan { spec, settings, compiled, demand }
+    }
 
     /// Where properties name their traces, a trace that none names is not looked at, and a name that no trace has reads nothing.
     pub(super) fn unnamed(&self, aligned: &[Trace]) -> Vec<Diagnostic> {
@@ -131,7 +144,7 @@ impl<'s> Plan<'s> {
             .spec
             .properties
             .iter()
-            .zip(&self.queries)
+            .zip(&self.compiled.queries)
             .filter(|(_, query)| query.is_some())
             .map(|(property, _)| property);
         let named: Vec<_> = checked
@@ -167,7 +180,7 @@ impl<'s> Plan<'s> {
 
     /// The first property that needs all the traces at hand.
     pub fn comparing_traces(&self) -> Option<&Property> {
-        let needed = self.spec.properties.iter().zip(&self.queries).filter(|(_, query)| query.is_some());
+        let needed = self.spec.properties.iter().zip(&self.compiled.queries).filter(|(_, query)| query.is_some());
         needed.map(|(property, _)| &**property).find(|property| property.uses.compares_traces)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::domain::Domain;
 use super::index::Index;
+use super::key::Key;
 use super::matcher::Matcher;
 use super::memo::Memos;
 use super::plan::{Lookup, Span};
@@ -134,6 +135,16 @@ impl<'t> Engine<'t> {
     #[inline]
     pub(super) fn get(&self, var: Var) -> Value {
         self.values.env[var.slot as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn key(&self, vars: &[Var]) -> Key {
+        Key::from_fn(vars.len(), |index| self.get(vars[index]))
+    }
+
+    #[inline]
+    pub(super) fn bind(&mut self, vars: &[Var], values: &[Value]) {
+        vars.iter().zip(values).for_each(|(&var, &value)| self.set(var, value));
     }
 
     #[inline]

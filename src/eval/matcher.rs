@@ -45,7 +45,7 @@ impl Matcher {
     }
 
     /// After a failure, the variables that the pattern binds hold anything.
-    #[inline]
+    #[inline(always)]
     pub fn matches(&self, value: Value, terms: &Terms, env: &mut [Value]) -> bool {
         match self {
             _ if value == Value::MISSING => false,
@@ -61,23 +61,37 @@ impl Matcher {
         }
     }
 
+    #[inline(never)]
     fn matches_nested(&self, value: Value, terms: &Terms, env: &mut [Value]) -> bool {
-        let mut all = |matchers: &[Matcher], values: &[Value]| {
-            matchers.len() == values.len()
-                && matchers.iter().zip(values).all(|(matcher, &value)| matcher.matches(value, terms, env))
-        };
-        match (self, terms.view(value)) {
-            (Matcher::List(matchers), View::List(items)) => all(matchers, items),
-            (Matcher::Compound(wanted, matchers), View::Compound(name, args)) => *wanted == name && all(matchers, args),
-            (Matcher::Fields(wanted, fields), View::Compound(name, args)) if *wanted == name => {
+        match (self, terms.as_compound(value)) {
+            (Matcher::Compound(wanted, matchers), Some((name, args))) => {
+                *wanted == name && all_match(matchers, args, terms, env)
+            }
+            (Matcher::Fields(wanted, fields), Some((name, args))) if *wanted == name => {
                 fields.iter().all(|(field, matcher)| {
                     let found = args.iter().filter_map(|&arg| terms.as_field(arg)).find(|(name, _)| name == field);
                     found.is_some_and(|(_, value)| matcher.matches(value, terms, env))
                 })
             }
+            (Matcher::List(matchers), None) => {
+                matches!(terms.view(value), View::List(items) if all_match(matchers, items, terms, env))
+            }
             _ => false,
         }
     }
+}
+
+#[inline(always)]
+fn all_match(matchers: &[Matcher], values: &[Value], terms: &Terms, env: &mut [Value]) -> bool {
+    if matchers.len() != values.len() {
+        return false;
+    }
+    for (matcher, &value) in matchers.iter().zip(values) {
+        if !matcher.matches(value, terms, env) {
+            return false;
+        }
+    }
+    true
 }
 
 /// False if either side has no value, or if the two have no order and the comparison needs one.

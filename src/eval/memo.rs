@@ -6,17 +6,14 @@
 
 use super::aggregate::Steps;
 use super::engine::{Engine, Flow, Stop};
+use super::key::Key;
 use super::plan::Memo;
-use crate::term::Value;
 use crate::time::TimeSet;
 use foldhash::HashMap;
-use smallvec::SmallVec;
 use std::rc::Rc;
 
 /// Evaluations that cost less than this are not worth a table entry.
 const NOTABLE_WORK: u64 = 48;
-
-pub(crate) type Key = SmallVec<[Value; 2]>;
 
 pub(super) enum Entry<T> {
     Asked { spent: u64, next_try: u64 },
@@ -66,10 +63,6 @@ impl Answer for Steps {
 }
 
 impl<'t> Engine<'t> {
-    fn key(&self, memo: &Memo) -> Key {
-        memo.keys.iter().map(|&var| self.get(var)).collect()
-    }
-
     #[inline]
     pub(super) fn remembered<T: Answer>(
         &mut self,
@@ -78,7 +71,7 @@ impl<'t> Engine<'t> {
         evaluate: impl Fn(&mut Self, &TimeSet) -> Flow<T>,
     ) -> Flow<T> {
         if T::shelf(&mut self.kept().memos).get(memo.slot).is_some_and(|entries| !entries.is_empty()) {
-            let key = self.key(memo);
+            let key = self.key(&memo.keys);
             if let Some(Entry::Known(answer)) = T::shelf(&mut self.kept().memos)[memo.slot].get(&key) {
                 return Ok(answer.within(context));
             }
@@ -100,7 +93,7 @@ impl<'t> Engine<'t> {
         answer: &T,
         evaluate: impl Fn(&mut Self, &TimeSet) -> Flow<T>,
     ) -> Flow {
-        let (key, everywhere) = (self.key(memo), self.everywhere());
+        let (key, everywhere) = (self.key(&memo.keys), self.everywhere());
         let whole = (memo.keys.is_empty() || self.state.is_some())
             && context.hull() == everywhere.hull()
             && context.is_one_run();

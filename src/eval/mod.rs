@@ -9,6 +9,7 @@ mod domain;
 mod engine;
 mod guard;
 mod index;
+mod key;
 mod linear;
 mod logic;
 mod matcher;
@@ -31,8 +32,8 @@ mod values;
 mod watch;
 
 pub(crate) use engine::Engine;
+pub(crate) use key::Key;
 pub(crate) use matcher::Matcher;
-pub(crate) use memo::Key;
 pub(crate) use monitor::{Monitor, Overwhelmed, Turn};
 pub(crate) use probe::Probe;
 pub(crate) use query::{Compiler, Counts, Instance, Query};

@@ -1,7 +1,7 @@
 //! Follows conditions through a changing state, at a cost of what changes.
 
 use super::engine::{Engine, Flow, Stop};
-use super::memo::Key;
+use super::key::Key;
 use super::plan::Search;
 use super::state::{AtomId, Sieve, State};
 use super::watch::{Choices, Trigger, Watch};
@@ -74,7 +74,12 @@ impl<'a> Monitor<'a> {
     }
 
     pub fn bind(&mut self, vars: &[Var], values: &[Value]) {
-        vars.iter().zip(values).for_each(|(&var, &value)| self.engine.set(var, value));
+        self.engine.bind(vars, values);
+    }
+
+    #[inline]
+    pub fn get(&self, var: Var) -> Value {
+        self.engine.get(var)
     }
 
     pub fn value(&mut self, expr: &Expr) -> Value {
@@ -136,13 +141,13 @@ impl<'a> Monitor<'a> {
         hits.clear();
         self.seen.clear();
         for &(id, truth, came) in changes {
-            let Some((&atom, known)) = state.atoms.get_index(id.0 as usize) else { continue };
+            let known = &state.atoms[id.0 as usize];
             for &index in
                 known.channels.iter().flatten().flat_map(|&channel| &state.listeners[channel as usize].triggers)
             {
                 let (_, trigger, sieve) = &self.triggers[index];
                 let Some(mut values) =
-                    (sieve.truth == truth).then(|| sieve.sift(atom, &self.engine.values.terms)).flatten()
+                    (sieve.truth == truth).then(|| sieve.sift(known.atom, &self.engine.values.terms)).flatten()
                 else {
                     continue;
                 };
@@ -185,7 +190,7 @@ impl<'a> Monitor<'a> {
 fn collect(engine: &mut Engine<'_>, search: &Search, vars: &[Var], mut room: usize, mut take: impl FnMut(Key)) -> Flow {
     engine.search(search, &TimeSet::point(0), &mut |engine, _| {
         room = room.checked_sub(1).ok_or(Stop::OverBudget(None))?;
-        take(vars.iter().map(|&var| engine.get(var)).collect());
+        take(engine.key(vars));
         Ok(())
     })
 }

@@ -2,8 +2,8 @@
 
 use super::engine::{Engine, Flow, Sink, Stop, slot};
 use super::index::Index;
+use super::key::Key;
 use super::matcher::Matcher;
-use super::memo::Key;
 use super::plan::{Binding, Lookup, Search, Sort, Source, Span};
 use crate::spec::{Expr, Universe, Var};
 use crate::term::{Number, Value, View};
@@ -266,11 +266,11 @@ impl<'t> Engine<'t> {
     fn distinct(&mut self, vars: &[Var], body: &Search, context: &TimeSet, sink: Sink<'_, 't>) -> Flow {
         let mut found: Map<Key, Union> = Map::default();
         self.search(body, context, &mut |this, points| {
-            found.entry(vars.iter().map(|&var| this.get(var)).collect()).or_default().add(points);
+            found.entry(this.key(vars)).or_default().add(points);
             this.hold(found.len())
         })?;
         found.into_iter().try_for_each(|(values, points)| {
-            vars.iter().zip(values).for_each(|(&var, value)| self.set(var, value));
+            self.bind(vars, &values);
             self.emit(points.finish(), sink)
         })
     }

@@ -1,16 +1,15 @@
 //! One state of a simulation, with the indexes that the engine reads it through, kept up as atoms change.
 
 use super::engine::{Engine, Flow, Sink};
+use super::key::Key;
 use super::matcher::Matcher;
-use super::memo::Key;
 use super::plan::Lookup;
 use crate::spec::{Arguments, Atom, Pattern};
 use crate::term::{Terms, Value, View};
 use crate::time::TimeSet;
 use foldhash::HashMap;
 use hashbrown::hash_map::Entry;
-use indexmap::IndexMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use std::rc::Rc;
 
 type Map<K, V> = hashbrown::HashMap<K, V, foldhash::fast::RandomState>;
@@ -55,7 +54,7 @@ impl Sieve {
     /// The values of the variables, if the atom matches.
     #[inline]
     pub fn sift(&self, atom: Value, terms: &Terms) -> Option<Key> {
-        let mut values: Key = smallvec![Value::MISSING; self.vars];
+        let mut values = Key::missing(self.vars);
         let is_record = |name: Value| matches!(terms.view(atom), View::Compound(own, [first, ..]) if own == name && terms.as_field(*first).is_some());
         (self.matcher.matches(atom, terms, &mut values) || self.bare.is_some_and(is_record)).then_some(values)
     }
@@ -92,19 +91,19 @@ impl LiveIndex {
         if known.get().0 > 0 {
             return;
         }
-        let (mut values, (_, position)) = known.remove_entry();
-        values.truncate(self.keys);
-        let Some(group) = self.groups.get_mut(&values) else { return };
+        let (values, (_, position)) = known.remove_entry();
+        let keys = Key::from_slice(&values[..self.keys]);
+        let Some(group) = (values.len() > self.keys).then(|| self.groups.get_mut(&keys)).flatten() else { return };
         group.swap_remove(position as usize);
         if let Some(moved) = group.get(position as usize) {
-            values.extend_from_slice(moved);
-            self.matches.entry(values).and_modify(|(_, place)| *place = position);
+            self.matches.entry(keys.joined(moved)).and_modify(|(_, place)| *place = position);
         }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct AtomState {
+    pub atom: Value,
     /// Whether it is known to be false, and whether it is true.
     pub known: [bool; 2],
     pub channels: [Option<u32>; 2],
@@ -120,7 +119,11 @@ pub(super) struct Listeners {
 #[derive(Debug, Default)]
 pub(super) struct State {
     /// Every atom that has ever been set.
-    pub atoms: IndexMap<Value, AtomState, foldhash::fast::RandomState>,
+    pub atoms: Vec<AtomState>,
+    /// By the place of the atom in the table of terms.
+    ids: Vec<Option<AtomId>>,
+    /// Of the atoms that have no place there: a variable that stands as an effect may hold a number.
+    inline_ids: HashMap<Value, Option<AtomId>>,
     channels: HashMap<Channel, u32>,
     pub listeners: Vec<Listeners>,
     /// By the slot of the lookup. An index is made when it is first read.
@@ -137,24 +140,33 @@ impl State {
 
     /// Also says whether the atom is new.
     pub fn intern(&mut self, atom: Value, terms: &Terms) -> (AtomId, bool) {
-        if let Some(index) = self.atoms.get_index_of(&atom) {
-            return (AtomId(index as u32), false);
+        let known = match atom.entry() {
+            Some(entry) => {
+                self.ids.resize(terms.len(), None);
+                &mut self.ids[entry]
+            }
+            None => self.inline_ids.entry(atom).or_default(),
+        };
+        if let Some(id) = *known {
+            return (id, false);
         }
+        let id = *known.insert(AtomId(self.atoms.len() as u32));
         let (name, first) =
             if let View::Compound(name, [first, ..]) = terms.view(atom) { (name, Some(*first)) } else { (atom, None) };
         let channels = [Some(Value::MISSING), first].map(|first| first.map(|first| self.channel((name, first))));
-        (AtomId(self.atoms.insert_full(atom, AtomState { known: [false; 2], channels }).0 as u32), true)
+        self.atoms.push(AtomState { atom, known: [false; 2], channels });
+        (id, true)
     }
 
     pub fn change(&mut self, id: AtomId, truth: bool, known: bool, terms: &Terms) {
-        let Some((&atom, state)) = self.atoms.get_index_mut(id.0 as usize) else { return };
+        let state = &mut self.atoms[id.0 as usize];
         state.known[usize::from(truth)] = known;
         for &slot in state.channels.iter().flatten().flat_map(|&channel| &self.listeners[channel as usize].indexes) {
             let Some(index) = self.indexes[slot].as_mut().map(Rc::make_mut).filter(|index| index.sieve.truth == truth)
             else {
                 continue;
             };
-            match index.sieve.sift(atom, terms) {
+            match index.sieve.sift(state.atom, terms) {
                 Some(values) if known => index.add(values),
                 Some(values) => index.remove(values),
                 None => {}
@@ -172,11 +184,12 @@ impl State {
             LiveIndex { sieve, keys: lookup.keys.len(), matches: Map::default(), groups: Map::default() },
         );
         self.listeners[channel as usize].indexes.push(lookup.slot);
-        let present = self.atoms.iter().filter(|(_, state)| {
-            state.known[usize::from(lookup.atom.truth)] && state.channels.contains(&Some(channel))
-        });
-        for (&atom, _) in present {
-            index.sieve.sift(atom, terms).into_iter().for_each(|values| index.add(values));
+        let present = self
+            .atoms
+            .iter()
+            .filter(|state| state.known[usize::from(lookup.atom.truth)] && state.channels.contains(&Some(channel)));
+        for state in present {
+            index.sieve.sift(state.atom, terms).into_iter().for_each(|values| index.add(values));
         }
         super::engine::slot(&mut self.indexes, lookup.slot, || index)
     }
@@ -184,7 +197,7 @@ impl State {
 
 impl<'t> Engine<'t> {
     fn live(&mut self, lookup: &Lookup) -> (Rc<LiveIndex>, Key) {
-        let keys = lookup.keys.iter().map(|&key| self.get(key)).collect();
+        let keys = self.key(&lookup.keys);
         (self.state.get_or_insert_default().index(lookup, &mut self.values.terms), keys)
     }
 
@@ -196,7 +209,7 @@ impl<'t> Engine<'t> {
     pub(super) fn search_state(&mut self, lookup: &Lookup, context: &TimeSet, sink: Sink<'_, 't>) -> Flow {
         let (index, keys) = self.live(lookup);
         index.groups.get(&keys).into_iter().flatten().try_for_each(|values| {
-            lookup.free.iter().zip(values).for_each(|(&var, &value)| self.set(var, value));
+            self.bind(&lookup.free, values);
             self.emit(context.clone(), sink)
         })
     }

@@ -81,7 +81,7 @@ pub(crate) fn why(program: &Program<'_>, mut history: History, atom: &Atom) -> R
             let given = rule
                 .binders
                 .iter()
-                .zip(&cause.values)
+                .zip(cause.values.iter())
                 .map(|(binder, &value)| (binder.var, Given::Term(terms.term(value))));
             premises = inquiry.premises(rule, given.collect(), cause.since);
             todo.extend(inquiry.explainer.cited.iter().filter_map(episode_of).filter(|earlier| *earlier < index));

@@ -1,6 +1,7 @@
 //! Works out which atoms a firing sets.
 
-use super::program::Action;
+use super::mould::Constants;
+use super::program::{Action, Program};
 use crate::eval::Monitor;
 use crate::syntax::{Fault, Span};
 use crate::term::{MAX_DEPTH, Terms, Value, View};
@@ -14,7 +15,7 @@ pub(super) const MAX_ATOM_SIZE: usize = 100_000;
 pub(super) struct Dice(ChaCha8Rng);
 
 impl Dice {
-    pub fn new(seed: u64) -> Dice {
+    fn new(seed: u64) -> Dice {
         Dice(ChaCha8Rng::seed_from_u64(seed))
     }
 
@@ -28,36 +29,44 @@ impl Dice {
     }
 }
 
-pub(super) fn perform(
-    action: &Action<'_>,
-    monitor: &mut Monitor<'_>,
-    dice: &mut Dice,
-    set: &mut Vec<(Value, bool)>,
-    most: usize,
-) -> Result<(), Fault> {
-    match action {
-        Action::Set { atom, truth, span } => {
-            set.push((monitor.value(atom).present().ok_or_else(|| no_value(*span))?, *truth));
-            Ok(())
-        }
-        Action::All(actions) => actions.iter().try_for_each(|action| perform(action, monitor, dice, set, most)),
-        Action::Chance(branches, span) => match draw(branches, *span, monitor, dice)? {
-            Some(action) => perform(action, monitor, dice, set, most),
-            None => Ok(()),
-        },
-        Action::Over { choices, one, action, span } => {
-            let mut bindings = monitor
-                .choices(choices)
-                .filter(|_| set.len() <= most)
-                .ok_or_else(|| Fault::new(*span, "this has too many bindings"))?;
-            if *one {
-                let chosen = bindings.get(dice.below(bindings.len() as u64) as usize).ok_or_else(|| no_value(*span))?;
-                bindings = vec![chosen.clone()];
+/// Performs the effects of one run.
+pub(super) struct Performer {
+    pub dice: Dice,
+    constants: Constants,
+    /// The atoms that the firing at hand sets, each with its truth value.
+    pub settings: Vec<(Value, bool)>,
+    /// The most of those.
+    limit: usize,
+}
+
+impl Performer {
+    pub fn new(program: &Program<'_>, seed: u64, limit: usize) -> Performer {
+        Performer { dice: Dice::new(seed), constants: Constants::new(program.constants), settings: Vec::new(), limit }
+    }
+
+    pub fn perform(&mut self, action: &Action<'_>, monitor: &mut Monitor<'_>) -> Result<(), Fault> {
+        match action {
+            Action::Set { atom, truth, span } => {
+                self.settings.push((atom.cast(monitor, &mut self.constants).ok_or_else(|| no_value(*span))?, *truth));
+                Ok(())
             }
-            bindings.iter().try_for_each(|values| {
-                monitor.bind(&choices.vars, values);
-                perform(action, monitor, dice, set, most)
-            })
+            Action::All(actions) => actions.iter().try_for_each(|action| self.perform(action, monitor)),
+            Action::Chance(branches, span) => match draw(branches, *span, monitor, &mut self.dice)? {
+                Some(action) => self.perform(action, monitor),
+                None => Ok(()),
+            },
+            Action::Over { choices, one, action, span } => {
+                let bindings = monitor.choices(choices).filter(|_| self.settings.len() <= self.limit);
+                let mut bindings = bindings.ok_or_else(|| Fault::new(*span, "this has too many bindings"))?;
+                if *one {
+                    let chosen = bindings.get(self.dice.below(bindings.len() as u64) as usize);
+                    bindings = vec![chosen.ok_or_else(|| no_value(*span))?.clone()];
+                }
+                bindings.iter().try_for_each(|values| {
+                    monitor.bind(&choices.vars, values);
+                    self.perform(action, monitor)
+                })
+            }
         }
     }
 }

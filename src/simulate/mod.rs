@@ -3,6 +3,7 @@
 mod closed;
 mod effects;
 mod history;
+mod mould;
 mod program;
 mod run;
 

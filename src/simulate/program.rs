@@ -1,6 +1,7 @@
 //! A model, compiled once for all its runs.
 
 use super::closed;
+use super::mould::Mould;
 use crate::error::{Diagnostic, Error, Result};
 use crate::eval::{Choices, Compiler, Watch};
 use crate::spec::{self, Binder, Effect, Expr, Formula, Kind, ModelClock, Role, Rule, Spec, Var};
@@ -11,7 +12,7 @@ use crate::time::MAX_POINTS;
 /// An [`Effect`] with plans for its conditions.
 #[derive(Debug)]
 pub(super) enum Action<'s> {
-    Set { atom: &'s Expr, truth: bool, span: Span },
+    Set { atom: Mould<'s>, truth: bool, span: Span },
     All(Vec<Action<'s>>),
     Chance(Vec<(Option<&'s Expr>, Action<'s>)>, Span),
     Over { choices: Choices, one: bool, action: Box<Action<'s>>, span: Span },
@@ -62,6 +63,8 @@ pub(crate) struct Program<'s> {
     pub(super) given_choices: Vec<Choices>,
     /// The rules, then the givens.
     pub(super) origins: Vec<Origin<'s>>,
+    /// How many constants its effects have.
+    pub(super) constants: usize,
 }
 
 impl<'s> Program<'s> {
@@ -96,6 +99,7 @@ impl<'s> Program<'s> {
                 .collect(),
             given_choices: Vec::new(),
             origins: Vec::new(),
+            constants: 0,
         };
         let (mut compiler, mut faults) = (Compiler::default(), Vec::new());
         let len = clock
@@ -124,7 +128,7 @@ impl<'s> Program<'s> {
             name: Some(&rule.name),
             span: rule.span,
             vars: watch.vars.clone(),
-            action: action(&rule.effect, compiler)?,
+            action: action(&rule.effect, compiler, &mut self.constants)?,
         });
         self.watches.push(watch);
         Ok(())
@@ -136,7 +140,7 @@ impl<'s> Program<'s> {
             name: given.name.as_deref(),
             span: given.span,
             vars: choices.vars.clone(),
-            action: action(&given.effect, compiler)?,
+            action: action(&given.effect, compiler, &mut self.constants)?,
         });
         self.given_choices.push(choices);
         Ok(())
@@ -190,21 +194,24 @@ fn choices(binders: &[Binder], condition: &Formula, compiler: &mut Compiler) -> 
     compiler.choices(binders, condition).map_err(|var| unbounded(var, binders, condition))
 }
 
-fn action<'s>(effect: &'s Effect, compiler: &mut Compiler) -> Result<Action<'s>, Fault> {
+fn action<'s>(effect: &'s Effect, compiler: &mut Compiler, constants: &mut usize) -> Result<Action<'s>, Fault> {
     Ok(match effect {
-        Effect::Set { atom, truth, span } => Action::Set { atom, truth: *truth, span: *span },
+        Effect::Set { atom, truth, span } => {
+            Action::Set { atom: Mould::new(atom, constants), truth: *truth, span: *span }
+        }
         Effect::Plan(_) => Action::All(Vec::new()),
         Effect::All(effects) => {
-            Action::All(effects.iter().map(|effect| action(effect, compiler)).collect::<Result<_, _>>()?)
+            Action::All(effects.iter().map(|effect| action(effect, compiler, constants)).collect::<Result<_, _>>()?)
         }
         Effect::Chance(branches, span) => {
-            let branches = branches.iter().map(|(odds, effect)| Ok((odds.as_ref(), action(effect, compiler)?)));
+            let branches =
+                branches.iter().map(|(odds, effect)| Ok((odds.as_ref(), action(effect, compiler, constants)?)));
             Action::Chance(branches.collect::<Result<_, Fault>>()?, *span)
         }
         Effect::Over { binders, condition, one, effect } => Action::Over {
             choices: choices(binders, condition, compiler)?,
             one: *one,
-            action: Box::new(action(effect, compiler)?),
+            action: Box::new(action(effect, compiler, constants)?),
             span: condition.span,
         },
     })

@@ -4,7 +4,7 @@ use super::{Number, Term, Value};
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use std::cmp::Ordering;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 use std::sync::atomic::{self, AtomicI64};
 use std::sync::{Arc, LazyLock};
 
@@ -34,6 +34,16 @@ fn short(view: View<'_>) -> Option<(Short, u64)> {
 #[inline(always)]
 fn hash_short([a, b, c]: Short) -> u64 {
     HASHER.hash_one(u128::from(a) | u128::from(b) << 32 | u128::from(c) << 64)
+}
+
+/// The low half of the hash of a view that is not a short text.
+#[inline(always)]
+fn hash_long(view: View<'_>) -> u32 {
+    let View::Compound(name, args) = view else { return HASHER.hash_one(view) as u32 };
+    let mut hasher = HASHER.build_hasher();
+    hasher.write_i64(name.0);
+    args.iter().for_each(|arg| hasher.write_i64(arg.0));
+    hasher.finish() as u32
 }
 
 /// What a [`Value`] is.
@@ -154,7 +164,7 @@ impl Terms {
     fn find(&self, view: View<'_>) -> Option<Value> {
         match short(view) {
             Some((key, hash)) => self.find_short(key, hash),
-            None => self.find_hashed(view, HASHER.hash_one(view) as u32),
+            None => self.find_hashed(view, hash_long(view)),
         }
     }
 
@@ -194,7 +204,7 @@ impl Terms {
         if let Some((key, hash)) = short(view) {
             self.short.insert_unique(hash, (key, at), |&(key, _)| hash_short(key));
         } else {
-            let hash = HASHER.hash_one(view) as u32;
+            let hash = hash_long(view);
             self.lookup.insert_unique(spread(hash), (at, hash), |&(_, hash)| spread(hash));
         }
         self.entries.push(entry);
@@ -236,8 +246,33 @@ impl Terms {
         self.intern(View::List(items))
     }
 
+    #[inline]
     pub fn compound(&mut self, name: Value, args: &[Value]) -> Value {
-        self.intern(View::Compound(name, args))
+        let (view, hash) = (View::Compound(name, args), hash_long(View::Compound(name, args)));
+        let same = |&(at, other): &(u32, u32)| {
+            other == hash
+                && self.own_compound(at as usize).is_some_and(|(own, parts)| own == name && parts.iter().eq(args))
+        };
+        match self.lookup.find(spread(hash), same) {
+            Some(&(at, _)) => Value::from_entry(self.base_len + at as usize),
+            None => self.base.as_ref().and_then(|base| base.find_hashed(view, hash)).unwrap_or_else(|| self.add(view)),
+        }
+    }
+
+    #[inline(always)]
+    fn own_compound(&self, at: usize) -> Option<(Value, &[Value])> {
+        let Entry::Compound { start, len } = self.entries[at] else { return None };
+        self.parts[start..=start + len as usize].split_first().map(|(name, args)| (*name, args))
+    }
+
+    /// The name and the arguments. Faster than [`view`](Self::view).
+    #[inline(always)]
+    pub fn as_compound(&self, value: Value) -> Option<(Value, &[Value])> {
+        let (index, mut table) = (value.entry()?, self);
+        while index < table.base_len {
+            table = table.base.as_deref()?;
+        }
+        table.own_compound(index - table.base_len)
     }
 
     /// `name: value`, as an argument of a compound.
@@ -249,8 +284,8 @@ impl Terms {
     /// The name and the value, if `argument` is a named field.
     #[inline]
     pub fn as_field(&self, argument: Value) -> Option<(Value, Value)> {
-        match self.view(argument) {
-            View::Compound(pair, &[name, value]) if self.as_text(pair) == Some(super::PAIR) => Some((name, value)),
+        match self.as_compound(argument)? {
+            (pair, &[name, value]) if self.as_text(pair) == Some(super::PAIR) => Some((name, value)),
             _ => None,
         }
     }

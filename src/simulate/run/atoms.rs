@@ -1,6 +1,6 @@
 //! Counts the firings that support each atom, and records when its value changes.
 
-use super::{Firing, Run};
+use super::{Firing, Run, Special};
 use crate::error::Result;
 use crate::eval::AtomId;
 use crate::simulate::effects::{self, MAX_ATOM_SIZE};
@@ -19,7 +19,7 @@ pub(super) struct Support {
     pub count: [u32; 2],
     episode: [Option<u32>; 2],
     /// The firing that gave it its first support of this step.
-    by: [usize; 2],
+    by: [u32; 2],
     pub closed: bool,
 }
 
@@ -35,35 +35,29 @@ impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
     }
 
     pub(super) fn support(&mut self, id: usize) -> Result<()> {
-        let (index, mut settings) = (self.firings[id].origin, std::mem::take(&mut self.settings));
+        let index = self.firings[id].origin;
         let origin = &self.program.origins[index];
         self.monitor.bind(&origin.vars, &self.firings[id].values);
-        effects::perform(&origin.action, &mut self.monitor, &mut self.dice, &mut settings, self.limit).map_err(
-            |fault| {
-                self.error(Fault {
-                    message: format!(
-                        "{}, in {} at {}",
-                        fault.message,
-                        self.program.describe(index),
-                        self.history.stamp(self.now)
-                    ),
-                    ..fault
-                })
-            },
-        )?;
-        settings.extend(self.firings[id].planned.iter().map(|&atom| (atom, true)));
+        self.performer.perform(&origin.action, &mut self.monitor).map_err(|fault| {
+            let (origin, time) = (self.program.describe(index), self.history.stamp(self.now));
+            self.error(Fault { message: format!("{}, in {origin} at {time}", fault.message), ..fault })
+        })?;
+        let mut settings = std::mem::take(&mut self.performer.settings);
+        if let Some(Special::Planned(atoms)) = self.firings[id].special.as_deref() {
+            settings.extend(atoms.iter().map(|&atom| (atom, true)));
+        }
         self.history.firings += u64::from(index < self.program.rules.len());
         for (atom, truth) in settings.drain(..) {
             let atom = self.intern(atom, index)?;
             let (support, side) = (&mut self.supports[atom.0 as usize], usize::from(truth));
             if truth || !support.closed {
-                support.by[side] = if support.count[side] == 0 { id } else { support.by[side] };
+                support.by[side] = if support.count[side] == 0 { id as u32 } else { support.by[side] };
                 support.count[side] += 1;
                 self.firings[id].supported.push((atom, truth));
                 self.touched.push((atom, truth));
             }
         }
-        self.settings = settings;
+        self.performer.settings = settings;
         Ok(())
     }
 
@@ -95,7 +89,7 @@ impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
             match (support.count[side] > 0, support.episode[side]) {
                 (true, _) if support.count[1 - side] > 0 => return Err(self.contradiction(id)),
                 (true, None) => {
-                    let Firing { origin, values, since, .. } = &self.firings[support.by[side]];
+                    let Firing { origin, values, since, .. } = &self.firings[support.by[side] as usize];
                     let episode = Episode { atom: support.atom, truth, start: self.now, end: self.program.len };
                     support.episode[side] = Some(self.history.begin(episode, *origin, values, *since));
                     if self.history.episodes.len() > self.limit * FACTS_PER_ATOM {

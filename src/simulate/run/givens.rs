@@ -1,6 +1,6 @@
 //! When given facts hold.
 
-use super::{Event, Firing, Run};
+use super::{Event, Firing, Run, Special};
 use crate::error::Result;
 use crate::spec::When;
 use crate::syntax::Fault;
@@ -67,8 +67,8 @@ impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
             if start.max(0) >= end || start >= self.program.len as i64 {
                 break;
             }
-            let next = occurrence.next().filter(|_| start > 0);
-            let id = self.begin(Firing { next, ..firing.clone() }, start.max(0) as u64)?;
+            let special = occurrence.next().filter(|_| start > 0).map(|next| Box::new(Special::Recurs(next)));
+            let id = self.begin(Firing { special, ..firing.clone() }, start.max(0) as u64)?;
             self.schedule(end as u64, Event::Withdraw(id));
             if start > 0 {
                 break;
@@ -79,7 +79,8 @@ impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
 
     /// Each occurrence schedules the next as it begins, since the two may overlap.
     pub(super) fn recur(&mut self, id: usize) -> Result<()> {
-        let Firing { origin, ref values, next: Some(next), .. } = self.firings[id] else { return Ok(()) };
+        let Firing { origin, ref values, ref special, .. } = self.firings[id];
+        let Some(&Special::Recurs(next)) = special.as_deref() else { return Ok(()) };
         self.occur(Firing { origin, values: values.clone(), ..Firing::default() }, next)
     }
 }

@@ -8,11 +8,12 @@ mod faults;
 mod givens;
 mod plans;
 
-use super::effects::Dice;
+use super::effects::Performer;
 use super::history::History;
 use super::program::Program;
 use crate::error::Result;
 use crate::eval::{AtomId, Key, Monitor, Overwhelmed, Turn};
+use crate::spec::Effect;
 use crate::term::{Terms, Value};
 use crate::trace::Trace;
 use atoms::Support;
@@ -20,6 +21,8 @@ use givens::Occurrence;
 use hashbrown::hash_map::Entry;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
+
+const MOST_SPARE_LISTS: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 struct Firing {
@@ -30,11 +33,17 @@ struct Firing {
     delay: u64,
     /// Its cause did not last long enough.
     cancelled: bool,
-    /// For periodic facts: the occurrence that this one schedules.
-    next: Option<Occurrence>,
-    /// For a `plan` statement: the atoms that report its search.
-    planned: Vec<Value>,
+    /// Boxed, since few firings have one, and the speed of a large model depends on how many fit in the cache.
+    special: Option<Box<Special>>,
     supported: SmallVec<[(AtomId, bool); 2]>,
+}
+
+#[derive(Clone, Debug)]
+enum Special {
+    /// For periodic facts: the occurrence that this one schedules.
+    Recurs(Occurrence),
+    /// For a `plan` statement: the atoms that report its search.
+    Planned(Vec<Value>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,18 +55,19 @@ enum Event {
 struct Run<'a, C> {
     program: &'a Program<'a>,
     monitor: Monitor<'a>,
-    dice: Dice,
+    performer: Performer,
     limit: usize,
     is_closed: C,
     now: u64,
     agenda: BTreeMap<u64, Vec<Event>>,
+    /// Emptied lists of events, whose memory is used again.
+    spare: Vec<Vec<Event>>,
     firings: Vec<Firing>,
     vacant: Vec<usize>,
     /// For each rule, the firing of each binding for which its cause holds.
     active: Vec<hashbrown::HashMap<Key, usize, foldhash::fast::RandomState>>,
     supports: Vec<Support>,
     touched: Vec<(AtomId, bool)>,
-    settings: Vec<(Value, bool)>,
     history: History,
 }
 
@@ -69,16 +79,16 @@ pub(crate) fn run(program: &Program<'_>, seed: u64, limit: usize, with_causes: b
         program,
         is_closed: monitor.sieve(&program.spec.model.closed),
         monitor,
-        dice: Dice::new(seed),
+        performer: Performer::new(program, seed, limit),
         limit,
         now: 0,
         agenda: BTreeMap::from([(0, Vec::new())]),
+        spare: Vec::new(),
         firings: Vec::new(),
         vacant: Vec::new(),
         active: vec![Default::default(); program.rules.len()],
         supports: Vec::new(),
         touched: Vec::new(),
-        settings: Vec::new(),
         history: History::new(program, with_causes),
     };
     (0..program.givens.len()).try_for_each(|given| run.schedule_given(given))?;
@@ -92,9 +102,10 @@ impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
     fn play(&mut self) -> Result<()> {
         let (mut changes, mut turns, mut stamp) = (Vec::new(), Vec::new(), None);
         let ticking = self.program.rules.iter().position(|rule| rule.now.is_some());
-        while let Some((now, events)) = self.agenda.pop_first() {
+        while let Some((now, mut events)) = self.agenda.pop_first() {
             self.now = now;
-            events.into_iter().try_for_each(|event| self.handle(event))?;
+            events.drain(..).try_for_each(|event| self.handle(event))?;
+            self.spare.extend((self.spare.len() < MOST_SPARE_LISTS).then_some(events));
             self.settle(&mut changes)?;
             if let Some(rule) = ticking {
                 changes.extend(stamp.map(|old| (old, true, false)));
@@ -118,7 +129,7 @@ impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
 
     fn schedule(&mut self, when: u64, event: Event) {
         if when < self.program.len {
-            self.agenda.entry(when).or_default().push(event);
+            self.agenda.entry(when).or_insert_with(|| self.spare.pop().unwrap_or_default()).push(event);
         }
     }
 
@@ -142,11 +153,14 @@ impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
         match (self.active[rule].entry(values), holds) {
             (Entry::Vacant(entry), true) => {
                 let (values, delay) =
-                    (entry.key().clone(), timing.least + self.dice.below(timing.most - timing.least + 1));
+                    (entry.key().clone(), timing.least + self.performer.dice.below(timing.most - timing.least + 1));
                 entry.insert(self.vacant.last().copied().unwrap_or(self.firings.len()));
-                let planned = self.plan(rule, &values)?;
+                let special = match &self.program.rules[rule].effect {
+                    Effect::Plan(request) => Some(Box::new(Special::Planned(self.plan(rule, request, &values)?))),
+                    _ => None,
+                };
                 self.begin(
-                    Firing { origin: rule, values, since: now, delay, planned, ..Firing::default() },
+                    Firing { origin: rule, values, since: now, delay, special, ..Firing::default() },
                     now + timing.held + delay,
                 )?;
             }
@@ -168,8 +182,7 @@ impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
         match event {
             Event::Support(id) if !self.firings[id].cancelled => self.support(id).and_then(|()| self.recur(id)),
             Event::Support(id) | Event::Withdraw(id) => {
-                let firing = std::mem::take(&mut self.firings[id]);
-                for &(atom, truth) in &firing.supported {
+                for &(atom, truth) in &self.firings[id].supported {
                     self.supports[atom.0 as usize].count[usize::from(truth)] -= 1;
                     self.touched.push((atom, truth));
                 }

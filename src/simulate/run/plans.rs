@@ -3,15 +3,14 @@
 use super::Run;
 use crate::error::Result;
 use crate::plan::{self, Outcome};
-use crate::spec::{DOUBTS, Effect, PLAN_STEP, PLANNED, SUPPOSES};
+use crate::spec::{DOUBTS, PLAN_STEP, PLANNED, Request, SUPPOSES};
 use crate::term::{Term, Terms, Value};
 use std::collections::HashSet;
 
 impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
-    /// The atoms that report the search, or none for any other rule. It reads the state in which the cause began.
-    pub(super) fn plan(&mut self, rule: usize, values: &[Value]) -> Result<Vec<Value>> {
+    /// The atoms that report the search. It reads the state in which the cause began.
+    pub(super) fn plan(&mut self, rule: usize, request: &Request, values: &[Value]) -> Result<Vec<Value>> {
         let program = self.program;
-        let Effect::Plan(request) = &program.rules[rule].effect else { return Ok(Vec::new()) };
         let vars = &program.origins[rule].vars;
         self.monitor.bind(vars, values);
         let planner = self.monitor.value(&request.planner).present();
