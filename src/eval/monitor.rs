@@ -3,7 +3,8 @@
 use super::engine::{Engine, Flow, Stop};
 use super::key::Key;
 use super::plan::Search;
-use super::state::{AtomId, Sieve, State};
+use super::sieve::Sieve;
+use super::state::{AtomId, State};
 use super::watch::{Choices, Trigger, Watch};
 use crate::spec::{Atom, Expr, Var};
 use crate::term::{Number, Terms, Value};
@@ -142,9 +143,7 @@ impl<'a> Monitor<'a> {
         self.seen.clear();
         for &(id, truth, came) in changes {
             let known = &state.atoms[id.0 as usize];
-            for &index in
-                known.channels.iter().flatten().flat_map(|&channel| &state.listeners[channel as usize].triggers)
-            {
+            for &index in known.seats().iter().flat_map(|seat| &state.listeners[seat.channel as usize].triggers) {
                 let (_, trigger, sieve) = &self.triggers[index];
                 let Some(mut values) =
                     (sieve.truth == truth).then(|| sieve.sift(known.atom, &self.engine.values.terms)).flatten()

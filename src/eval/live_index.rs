@@ -1,0 +1,111 @@
+//! The present matches of one lookup in a simulation.
+//!
+//! Atoms come and go many times, so each is matched and hashed only once, and is known by a number from then on.
+
+use super::key::Key;
+use super::sieve::Sieve;
+use crate::term::{Terms, Value};
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+/// The values of all the variables, which one or more atoms give.
+#[derive(Clone, Debug)]
+struct Match {
+    /// How many of those atoms are present.
+    count: u32,
+    group: u32,
+    /// In its group, while it is present.
+    position: u32,
+    /// The values of the variables that are no keys.
+    free: Key,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Fit {
+    Untried,
+    Misfit,
+    Gives(u32),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct LiveIndex {
+    pub sieve: Sieve,
+    keys: usize,
+    /// By the atom's place in its channel.
+    fits: Vec<Fit>,
+    matches: Vec<Match>,
+    match_ids: HashMap<Key, u32>,
+    /// The present matches that have the same keys.
+    groups: Vec<SmallVec<[u32; 4]>>,
+    group_ids: HashMap<Key, u32>,
+}
+
+impl LiveIndex {
+    /// The first `keys` variables of the sieve are the keys.
+    pub fn new(sieve: Sieve, keys: usize) -> LiveIndex {
+        let (match_ids, group_ids) = Default::default();
+        LiveIndex { sieve, keys, fits: Vec::new(), matches: Vec::new(), match_ids, groups: Vec::new(), group_ids }
+    }
+
+    /// `place` is that of the atom in the sieve's channel.
+    #[inline]
+    pub fn change(&mut self, atom: Value, place: u32, present: bool, terms: &Terms) {
+        let fit = match self.fits.get(place as usize) {
+            None | Some(Fit::Untried) => self.try_atom(atom, place as usize, terms),
+            Some(&fit) => fit,
+        };
+        let Fit::Gives(id) = fit else { return };
+        let found = &mut self.matches[id as usize];
+        found.count = if present { found.count + 1 } else { found.count - 1 };
+        if found.free.is_empty() || found.count != u32::from(present) {
+            return;
+        }
+        let (group, position) = (&mut self.groups[found.group as usize], found.position);
+        if present {
+            found.position = group.len() as u32;
+            group.push(id);
+        } else {
+            group.swap_remove(position as usize);
+            if let Some(&moved) = group.get(position as usize) {
+                self.matches[moved as usize].position = position;
+            }
+        }
+    }
+
+    fn try_atom(&mut self, atom: Value, place: usize, terms: &Terms) -> Fit {
+        let fit = self.sieve.sift(atom, terms).map_or(Fit::Misfit, |values| Fit::Gives(self.match_id(values)));
+        self.fits.resize(self.fits.len().max(place + 1), Fit::Untried);
+        self.fits[place] = fit;
+        fit
+    }
+
+    fn match_id(&mut self, values: Key) -> u32 {
+        *self.match_ids.entry(values).or_insert_with_key(|values| {
+            let (keys, free) = values.split_at(self.keys);
+            let new_group = || {
+                self.groups.push(SmallVec::new());
+                self.groups.len() as u32 - 1
+            };
+            let group = if free.is_empty() {
+                0
+            } else {
+                *self.group_ids.entry(Key::from_slice(keys)).or_insert_with(new_group)
+            };
+            self.matches.push(Match { count: 0, group, position: 0, free: Key::from_slice(free) });
+            self.matches.len() as u32 - 1
+        })
+    }
+
+    /// For an index all of whose variables are keys.
+    #[inline]
+    pub fn has(&self, keys: &Key) -> bool {
+        self.match_ids.get(keys).is_some_and(|&id| self.matches[id as usize].count > 0)
+    }
+
+    /// The values of the other variables in each present match that has these keys.
+    #[inline]
+    pub fn group(&self, keys: &Key) -> impl Iterator<Item = &Key> {
+        let ids = self.group_ids.get(keys).map_or(&[][..], |&group| &self.groups[group as usize]);
+        ids.iter().map(|&id| &self.matches[id as usize].free)
+    }
+}
