@@ -20,6 +20,7 @@ mod term;
 mod text;
 mod time;
 mod trace;
+mod vector;
 mod write;
 
 pub use api::{Checker, Reader, Simulator, Suite, TraceBuilder};

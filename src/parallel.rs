@@ -1,7 +1,7 @@
 //! Work on several threads whose results are taken in order, so that output never depends on the threads.
 
 use std::collections::BTreeMap;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// Formulas are evaluated by recursion; this is far more than the deepest allowed one needs.
 pub(crate) const STACK_BYTES: usize = 64 << 20;
@@ -9,7 +9,9 @@ pub(crate) const STACK_BYTES: usize = 64 << 20;
 const WAITING_PER_THREAD: usize = 4;
 
 pub(crate) fn available_threads() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    // Finding out takes reading several files.
+    static THREADS: OnceLock<usize> = OnceLock::new();
+    *THREADS.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
 
 struct Queue<R, F, E> {

@@ -107,6 +107,14 @@ impl<'s> Checker<'s> {
         self
     }
 
+    /// How many rows of a long trace are checked at a time. Reports do not depend on it; it lets tests reach that path
+    /// with short traces.
+    #[doc(hidden)]
+    pub fn stretch_rows(mut self, rows: usize) -> Self {
+        self.settings.stretch_rows = rows.max(1);
+        self
+    }
+
     /// Calls `report` with how many files or runs are done, and how many there are.
     pub fn progress(mut self, report: &'s (dyn Fn(u64, u64) + Sync)) -> Self {
         self.progress = Some(report);
@@ -130,20 +138,23 @@ impl<'s> Checker<'s> {
         &self,
         traces: impl IntoIterator<Item = T, IntoIter: Send>,
     ) -> Result<Report> {
-        let plan = Plan::new(self.spec, &self.settings, self.compiled()?);
-        self.run(&plan, Collector::new(&plan), traces.into_iter(), |trace| Ok(vec![trace]))
+        let (mut plan, traces) = (Plan::new(self.spec, &self.settings, self.compiled()?), traces.into_iter());
+        plan.threads_for_one = self.threads_for_one(traces.size_hint().1);
+        self.run(&plan, Collector::new(&plan), traces, |trace| Ok(vec![trace]))
     }
 
     /// Reads and checks files and folders, reading only the fields that the properties name. A file that cannot be
     /// read is listed among the report's errors, and the others are still checked.
     pub fn check_files(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>, reader: &Reader) -> Result<Report> {
-        let plan = Plan::new(self.spec, &self.settings, self.compiled()?);
-        let ((named, all), threads) = (plan.compiled.fields(), self.threads.unwrap_or_else(available_threads));
+        let mut plan = Plan::new(self.spec, &self.settings, self.compiled()?);
+        let (named, all) = plan.compiled.fields();
         let layouts =
             if self.spec.layouts.is_empty() { reader.layouts() } else { reader.clone().for_spec(self.spec).layouts() };
-        let mut job = Job { layouts: &layouts, fields: &Fields { named, all }, threads };
+        let mut job = Job { layouts: &layouts, fields: &Fields { named, all }, threads: 1 };
         let (files, others) =
             job.units(&paths.into_iter().map(|path| path.as_ref().into()).collect::<Vec<PathBuf>>())?;
+        job.threads = self.threads_for_one(Some(files.len()));
+        plan.threads_for_one = job.threads;
         let mut collector = Collector::new(&plan);
         if let Some(first) = others.first() {
             let message =
@@ -154,7 +165,6 @@ impl<'s> Checker<'s> {
                     .hint("name a file itself to have it read"),
             );
         }
-        job.threads = (threads / files.len().max(1)).max(1);
         self.run(&plan, collector, files.into_iter(), |file| job.read(&file))
     }
 
@@ -177,6 +187,11 @@ impl<'s> Checker<'s> {
         reader: &Reader,
     ) -> Result<Matches> {
         self.sift(query, limit, |checker| checker.check_files(paths, reader))
+    }
+
+    /// The threads that are left for each of `inputs`, when all are worked on at once.
+    fn threads_for_one(&self, inputs: Option<usize>) -> usize {
+        (self.threads.unwrap_or_else(available_threads) / inputs.unwrap_or(usize::MAX).max(1)).max(1)
     }
 
     fn uncompiled(self) -> Self {

@@ -6,13 +6,13 @@ use super::plan::Plan;
 use super::slips::Vocabulary;
 use super::{Counterexample, Diagnosis, Outcome, Shown, TraceSummary, Verdict};
 use crate::error::Diagnostic;
-use crate::eval::{Counts, Engine, Given, Instance, Probe, Query};
+use crate::eval::{Counts, Engine, Given, Instance, Probe, Query, Resources};
 use crate::explain::{Explainer, PICTURED_EXAMPLES, Picture, Scene};
 use crate::spec::Property;
 use crate::syntax::Fault;
 use crate::term::Term;
 use crate::trace::Trace;
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 /// The default budget of a property: this many steps, and so many more for each fact.
 const BASE_STEPS: u64 = 200_000_000;
@@ -38,7 +38,7 @@ pub(super) struct Examiner<'a, 't> {
     plan: &'a Plan<'a>,
     engine: Engine<'t>,
     trace_name: Option<&'t str>,
-    budget: u64,
+    resources: Resources,
     explainer: Option<Explainer<'a, 't>>,
     /// Of the first counterexamples of each property, if the report keeps pictures.
     scenes: BTreeMap<usize, Vec<Scene>>,
@@ -62,24 +62,15 @@ impl Plan<'_> {
             .iter()
             .filter(|_| !self.keeps_traces())
             .flat_map(|&root| self.spec.tree.below(root));
-        for index in
-            self.compiled.always.iter().copied().chain(shared).filter(|&index| !self.spec.properties[index].is_global())
-        {
-            examiner.standing(index);
-        }
+        let needed = self.compiled.always.iter().copied().chain(shared);
+        examiner.check_all(needed.filter(|&index| !self.spec.properties[index].is_global()));
         let walks = self
             .compiled
             .local_roots
             .iter()
             .map(|&root| diagnose(self.spec, root, Some(trace.name()), |node| examiner.standing(node)));
         let diagnoses = walks.filter(|walk| self.settings.economical || !walk.failing.is_empty()).collect();
-        let holds = |(property, query): (&std::sync::Arc<Property>, &Option<Query>)| {
-            query
-                .as_ref()
-                .and_then(|query| examiner.counts(property, query, 0))
-                .is_some_and(|counts| verdict(&counts) == Verdict::Holds)
-        };
-        let rated = self.spec.rated.iter().zip(&self.compiled.rated).map(holds).collect();
+        let rated = examiner.rated();
         let outcomes: Vec<(usize, Outcome)> =
             examiner.outcomes.into_iter().filter_map(|(index, outcome)| Some((index, outcome?))).collect();
         let fails = outcomes.iter().any(|(_, outcome)| outcome.verdict == Verdict::Fails);
@@ -139,11 +130,12 @@ impl<'a, 't> Examiner<'a, 't> {
 
     pub fn new(plan: &'a Plan<'a>, engine: Engine<'t>, trace_name: Option<&'t str>, facts: usize) -> Self {
         let budget = plan.settings.budget.unwrap_or(BASE_STEPS + STEPS_PER_FACT * facts as u64);
+        let resources = Resources { budget, threads: plan.threads_for_one, stretch_rows: plan.settings.stretch_rows };
         Examiner {
             plan,
             engine,
             trace_name,
-            budget,
+            resources,
             explainer: None,
             outcomes: BTreeMap::new(),
             errors: Vec::new(),
@@ -154,23 +146,44 @@ impl<'a, 't> Examiner<'a, 't> {
 
     /// `None` if the property could not be checked.
     pub fn standing(&mut self, index: usize) -> Option<Standing> {
-        if !self.outcomes.contains_key(&index) {
-            let outcome = self.outcome(index);
-            self.outcomes.insert(index, outcome);
-        }
+        self.check_all([index].into_iter());
         self.outcomes[&index].as_ref().map(Standing::from)
     }
 
-    fn outcome(&mut self, index: usize) -> Option<Outcome> {
+    /// Properties that are checked together share more of their work.
+    fn check_all(&mut self, indices: impl Iterator<Item = usize>) {
+        let (plan, mut wanted) = (self.plan, Vec::new());
+        for index in indices {
+            if let Entry::Vacant(entry) = self.outcomes.entry(index) {
+                entry.insert(None);
+                wanted.extend(plan.compiled.queries[index].as_ref().map(|query| (index, query)));
+            }
+        }
+        let asked: Vec<_> = wanted.iter().map(|&(index, query)| (&*plan.spec.properties[index], query)).collect();
+        for ((index, _), counts) in wanted.into_iter().zip(self.counts(&asked, plan.settings.examples)) {
+            let outcome = counts.map(|counts| self.outcome(index, counts));
+            self.outcomes.insert(index, outcome);
+        }
+    }
+
+    /// Whether each rated property holds. One that is not needed does not.
+    fn rated(&mut self) -> Vec<bool> {
+        let (properties, queries) = (&self.plan.spec.rated, &self.plan.compiled.rated);
+        let asked = properties.iter().zip(queries).filter_map(|(property, query)| Some((&**property, query.as_ref()?)));
+        let mut counts = self.counts(&asked.collect::<Vec<_>>(), 0).into_iter();
+        let mut holds = || counts.next().flatten().is_some_and(|counts| verdict(&counts) == Verdict::Holds);
+        queries.iter().map(|query| query.is_some() && holds()).collect()
+    }
+
+    fn outcome(&mut self, index: usize, counts: Counts) -> Outcome {
         let property = &self.plan.spec.properties[index];
-        let counts = self.counts(property, self.plan.compiled.queries[index].as_ref()?, self.plan.settings.examples)?;
         let verdict = verdict(&counts);
         self.warnings.extend(counts.misfit.as_ref().map(|text| {
             let message = format!("`{}` uses the text {:?} as a number, which makes that comparison false", property.name, text.chars().take(60).collect::<String>());
             let hint = "if it marks a missing value, say `read (none: \"...\")`; for `1,234`, say `read (decimal: \".\")` or `\",\"`";
             self.plan.spec.sources.diagnostic(Fault::new(property.span, message).hint(hint))
         }));
-        Some(Outcome {
+        Outcome {
             property: property.name.clone(),
             trace: self.trace_name.map(Into::into),
             verdict,
@@ -178,27 +191,37 @@ impl<'a, 't> Examiner<'a, 't> {
             violations: counts.violations,
             pending: counts.pending,
             counterexamples: counts.examples.iter().map(|instance| self.counterexample(index, instance)).collect(),
-        })
+        }
     }
 
-    fn counts(&mut self, property: &Property, query: &Query, examples: usize) -> Option<Counts> {
-        for partition in &property.uses.partitions {
+    /// `None` for a property that takes too many steps, which is then among the errors.
+    fn counts(&mut self, asked: &[(&Property, &Query)], examples: usize) -> Vec<Option<Counts>> {
+        for partition in asked.iter().flat_map(|(property, _)| &property.uses.partitions) {
             self.engine.cut(partition);
             // An explainer knows only the partitions that were there when it was made.
             self.explainer = None;
         }
-        let refusal = |var: Option<crate::spec::Var>| {
-            let culprit = var.and_then(|var| property.formula.binder(var)).filter(|binder| binder.name != "_");
-            let trace = self.trace_name.map(|name| format!(" on {name}")).unwrap_or_default();
-            let cause =
-                culprit.map(|binder| format!(", most of them on the values of `{}`", binder.name)).unwrap_or_default();
-            let message =
-                format!("`{}` was not checked{trace}: it takes more than {} steps{cause}", property.name, self.budget);
-            let fault = Fault::new(culprit.map_or(property.span, |binder| binder.span), message);
-            let hint = "tie the variables together through atoms, sorts or windows, or allow more steps with --budget";
-            self.errors.push(self.plan.spec.sources.diagnostic(fault.hint(hint)));
-        };
-        self.engine.count(query, examples, self.budget).map_err(refusal).ok()
+        let requests: Vec<_> = asked.iter().map(|&(_, query)| (query, examples)).collect();
+        let counts = self.engine.count(&requests, self.resources);
+        counts
+            .into_iter()
+            .zip(asked)
+            .map(|(counts, (property, _))| counts.map_err(|var| self.refuse(property, var)).ok())
+            .collect()
+    }
+
+    fn refuse(&mut self, property: &Property, var: Option<crate::spec::Var>) {
+        let culprit = var.and_then(|var| property.formula.binder(var)).filter(|binder| binder.name != "_");
+        let trace = self.trace_name.map(|name| format!(" on {name}")).unwrap_or_default();
+        let cause =
+            culprit.map(|binder| format!(", most of them on the values of `{}`", binder.name)).unwrap_or_default();
+        let message = format!(
+            "`{}` was not checked{trace}: it takes more than {} steps{cause}",
+            property.name, self.resources.budget
+        );
+        let fault = Fault::new(culprit.map_or(property.span, |binder| binder.span), message);
+        let hint = "tie the variables together through atoms, sorts or windows, or allow more steps with --budget";
+        self.errors.push(self.plan.spec.sources.diagnostic(fault.hint(hint)));
     }
 
     fn counterexample(&mut self, index: usize, instance: &Instance) -> Counterexample {

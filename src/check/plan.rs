@@ -3,7 +3,7 @@
 use super::demand::Demand;
 use super::slips::Mentions;
 use crate::error::{Diagnostic, Result};
-use crate::eval::{Compiler, Query};
+use crate::eval::{Compiler, Query, STRETCH_ROWS};
 use crate::spec::{Binder, Property, Spec};
 use crate::syntax::Fault;
 use crate::trace::Trace;
@@ -27,6 +27,7 @@ pub(crate) struct Settings {
     pub timelines: bool,
     pub deny_vacuous: bool,
     pub deny_warnings: bool,
+    pub stretch_rows: usize,
 }
 
 impl Default for Settings {
@@ -43,6 +44,7 @@ impl Default for Settings {
             timelines: false,
             deny_vacuous: false,
             deny_warnings: false,
+            stretch_rows: STRETCH_ROWS,
         }
     }
 }
@@ -53,6 +55,8 @@ pub(crate) struct Plan<'s> {
     pub spec: &'s Spec,
     pub settings: &'s Settings,
     pub compiled: &'s Compiled,
+    /// The threads that the work on one trace may use.
+    pub threads_for_one: usize,
     pub(super) demand: Demand,
 }
 
@@ -135,7 +139,7 @@ impl Compiled {
 impl<'s> Plan<'s> {
     pub fn new(spec: &'s Spec, settings: &'s Settings, compiled: &'s Compiled) -> Plan<'s> {
         let demand = Demand::new(spec.properties.len(), settings.explain, settings.timelines);
-        Plan { spec, settings, compiled, demand }
+        Plan { spec, settings, compiled, threads_for_one: 1, demand }
     }
 
     /// Where properties name their traces, a trace that none names is not looked at, and a name that no trace has reads nothing.

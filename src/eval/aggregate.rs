@@ -1,11 +1,14 @@
 //! `count`, `sum`, `min`, `max` and `avg`, as values that change over time.
 
-use super::engine::{Engine, Flow};
-use super::plan::{Lookup, Search, Source, Span};
+use super::engine::{Engine, Flow, Sink};
+use super::linear::Trend;
+use super::plan::{Lookup, Search, Source, Span, Test};
+use super::searching::Map;
+use super::tally::Tally;
 use crate::spec::{Total, Var};
-use crate::term::{Number, Term, Terms, Value};
-use crate::time::{Run, TimeSet};
-use std::collections::BTreeMap;
+use crate::term::{Number, Value};
+use crate::time::{Run, Runs, TimeSet, push_run};
+use smallvec::SmallVec;
 
 /// A value for each of some runs, which are in order and do not overlap.
 #[derive(Clone, Debug, Default)]
@@ -25,82 +28,69 @@ impl Steps {
     }
 }
 
-/// The values of the bindings that hold at a point.
-#[derive(Debug)]
-struct Tally {
-    total: Total,
-    count: u64,
-    /// Exact, or given up for good: taking a rounded number away again would leave an error behind.
-    sum: Option<Number>,
-    /// How often each value occurs, for all but `count`.
-    values: BTreeMap<Term, usize>,
+/// Within one run each binding's points are few runs too, however ragged the context is.
+fn filled(context: &TimeSet) -> TimeSet {
+    context
+        .hull()
+        .filter(|_| context.weight() > 4)
+        .map_or_else(|| context.clone(), |hull| TimeSet::range(hull.start, hull.end))
 }
 
-impl Tally {
-    pub fn new(total: Total) -> Tally {
-        Tally { total, count: 0, sum: Some(Number::ZERO), values: BTreeMap::new() }
+/// Whether the test is the same at every point.
+fn is_timeless(test: &Test) -> bool {
+    match test {
+        Test::Not(body) => is_timeless(body),
+        Test::Relation(_, a, b, trend) => *trend == Trend::Flat && !a.reads_now() && !b.reads_now(),
+        _ => false,
     }
+}
 
-    #[inline]
-    pub fn change(&mut self, value: Value, entering: bool, terms: &Terms) {
-        self.count = if entering { self.count + 1 } else { self.count - 1 };
-        if self.total != Total::Count {
-            self.change_values(value, entering, terms);
+impl<'t> Engine<'t> {
+    pub(super) fn search_with(
+        &mut self,
+        var: Var,
+        source: &Source,
+        body: &Search,
+        context: &TimeSet,
+        sink: Sink<'_, 't>,
+    ) -> Flow {
+        let (steps, mut by_value) = (self.steps(source, context)?.0, Map::<Value, Runs>::default());
+        if let Search::Filter(test) = body
+            && (steps.len() as u64 * 3 >= context.len() || is_timeless(test))
+        {
+            let points = self.test_each_step(var, test, steps, context)?;
+            return self.emit(points, sink);
         }
+        steps.into_iter().for_each(|(run, value)| push_run(by_value.entry(value).or_default(), run.start, run.end));
+        by_value.into_iter().try_for_each(|(value, runs)| {
+            self.set(var, value);
+            self.search(body, &TimeSet::from_runs(runs).and(context), sink)
+        })
     }
 
-    fn change_values(&mut self, value: Value, entering: bool, terms: &Terms) {
-        if matches!(self.total, Total::Sum | Total::Avg) && value.entry().is_some() {
-            terms.note_misfit(value);
-        }
-        let term = terms.term(value);
-        let signed = term.as_number().map_or(Number::ZERO, |number| if entering { number } else { number.negated() });
-        self.sum = self.sum.and_then(|sum| sum.plus(signed)).filter(|sum| sum.parts().is_some());
-        match self.values.get_mut(&term) {
-            Some(1) if !entering => drop(self.values.remove(&term)),
-            Some(times) => *times = if entering { *times + 1 } else { *times - 1 },
-            None => drop(self.values.insert(term, 1)),
-        }
-    }
-
-    /// Values that are not all numbers have no sum, and no order unless they are all texts.
-    #[inline]
-    pub fn result(&self, terms: &mut Terms) -> Value {
-        if self.total == Total::Count { Value::small(self.count as i64) } else { self.result_of_values(terms) }
-    }
-
-    fn result_of_values(&self, terms: &mut Terms) -> Value {
-        let count = Number::from(self.count);
-        let ends = self
-            .values
-            .first_key_value()
-            .zip(self.values.last_key_value())
-            .map(|((least, _), (most, _))| (least, most));
-        let sum = || {
-            let afresh = |sum: Number, (term, times): (&Term, &usize)| {
-                sum.plus(term.as_number()?.times((*times as u64).into())?)
-            };
-            let numbers = ends.is_none_or(|ends| matches!(ends, (Term::Number(_), Term::Number(_))));
-            self.sum.filter(|_| numbers).or_else(|| self.values.iter().try_fold(Number::ZERO, afresh))
-        };
-        let number = match (self.total, ends) {
-            (Total::Sum, _) => sum(),
-            (Total::Avg, _) => sum().and_then(|sum| sum.over(count)),
-            (_, Some((least, most)))
-                if least == most
-                    || matches!((least, most), (Term::Number(_), Term::Number(_)) | (Term::Text(_), Term::Text(_))) =>
-            {
-                return terms.value(if self.total == Total::Min { least } else { most });
+    /// Where the value is only compared, each step is judged by itself.
+    fn test_each_step(&mut self, var: Var, test: &Test, steps: Vec<(Run, Value)>, context: &TimeSet) -> Flow<TimeSet> {
+        let (mut runs, timeless) = (Runs::new(), is_timeless(test));
+        // A count takes few values, over and over.
+        let mut verdicts = [(Value::STRANGER, false); 8];
+        for (run, value) in steps {
+            self.set(var, value);
+            let known = &mut verdicts[(value.0 >> Value::SPACING) as usize % 8];
+            if timeless || run.end - run.start == 1 {
+                if !timeless || known.0 != value || value == Value::STRANGER {
+                    *known = (value, self.holds(test, run.start)?);
+                }
+                push_run(&mut runs, run.start, if known.1 { run.end } else { run.start });
+            } else {
+                let points = self.test(test, &context.and(&TimeSet::range(run.start, run.end)))?;
+                points.runs().iter().for_each(|run| push_run(&mut runs, run.start, run.end));
             }
-            _ => None,
-        };
-        number.map_or(Value::MISSING, |number| terms.number(number))
+        }
+        Ok(TimeSet::from_runs(runs).and(context))
     }
-}
 
-impl Engine<'_> {
     /// The source's value at each point of `context`, and perhaps at others.
-    pub(super) fn steps(&mut self, source: &Source, context: &TimeSet) -> Flow<Steps> {
+    fn steps(&mut self, source: &Source, context: &TimeSet) -> Flow<Steps> {
         match source {
             Source::Rate(index) => {
                 let rate = self
@@ -114,9 +104,12 @@ impl Engine<'_> {
             Source::Aggregate { body, over_points: true, memo, .. } => {
                 self.remembered(memo, context, |this, context| this.count_points(body, context))
             }
-            Source::Aggregate { total, value, body, memo, .. } => {
-                self.remembered(memo, context, |this, context| this.sweep(*total, *value, body, context))
-            }
+            Source::Aggregate { total, value, body, memo, .. } => self.remembered(memo, context, |this, context| {
+                match this.windowed_events(body).filter(|_| value.is_none() && *total == Total::Count) {
+                    Some((span, lookup)) => this.count_events(span, lookup, context),
+                    None => this.sweep(*total, *value, body, context),
+                }
+            }),
         }
     }
 
@@ -131,22 +124,13 @@ impl Engine<'_> {
     }
 
     fn sweep(&mut self, total: Total, value: Option<Var>, body: &Search, context: &TimeSet) -> Flow<Steps> {
-        let Some(hull) = context.hull() else { return Ok(Steps::default()) };
-        // Within one run each binding's points are few runs too, however ragged the context is.
-        let filled = if context.weight() > 4 { &TimeSet::range(hull.start, hull.end) } else { context };
         let (mut starts, mut ends) = (Vec::new(), Vec::new());
-        let mut add = |run: Run, value: Value| {
-            starts.push((run.start, value));
-            ends.push((run.end, value));
-            starts.len()
-        };
-        match self.windowed_events(body).filter(|_| value.is_none()) {
-            Some((span, lookup)) => self.each_window(span, lookup, filled, |run| add(run, Value::MISSING))?,
-            None => self.search(body, filled, &mut |this, points| {
-                let value = value.map_or(Value::MISSING, |var| this.get(var));
-                this.hold(points.runs().iter().map(|&run| add(run, value)).last().unwrap_or(0))
-            })?,
-        }
+        self.search(body, &filled(context), &mut |this, points| {
+            let value = value.map_or(Value::MISSING, |var| this.get(var));
+            starts.extend(points.runs().iter().map(|run| (run.start, value)));
+            ends.extend(points.runs().iter().map(|run| (run.end, value)));
+            this.hold(starts.len())
+        })?;
         self.spend(starts.len() as u64)?;
         [&mut starts, &mut ends].into_iter().for_each(|changes| changes.sort_unstable_by_key(|(point, _)| *point));
         let (mut starts, mut ends) = (starts.into_iter().peekable(), ends.into_iter().peekable());
@@ -178,32 +162,50 @@ impl Engine<'_> {
         self.index(lookup).times.ends.is_none().then_some((span, lookup))
     }
 
-    /// Visits, for each binding, the runs from which its rows are seen. They may reach outside `context`.
-    fn each_window(
-        &mut self,
-        span: &Span,
-        lookup: &Lookup,
-        context: &TimeSet,
-        mut visit: impl FnMut(Run) -> usize,
-    ) -> Flow {
-        let (index, window, clock, mut rows) =
-            (self.index(lookup), self.window(span), self.clock(), smallvec::SmallVec::new());
-        let wider = window[1].cover(context, clock);
-        wider.hull().map_or(Ok(()), |hull| self.rows_by_binding(&index, lookup, &wider, hull, &mut rows))?;
-        for same in rows.chunk_by(|a, b| index.compare_free(*a, *b).is_eq()) {
-            let mut runs = same
-                .iter()
-                .map(|&row| window[0].seers_of_point(index.times.start(row as usize), clock))
-                .filter(|run| run.start < run.end);
-            let Some(mut current) = runs.next() else { continue };
-            for run in runs {
-                if run.start > current.end {
-                    visit(std::mem::replace(&mut current, run));
-                }
-                current.end = run.end;
-            }
-            visit(current);
+    /// The count of an atom's bindings in a window. The runs from which each is seen start and end, and the count at a
+    /// point is the starts so far less the ends.
+    fn count_events(&mut self, span: &Span, lookup: &Lookup, context: &TimeSet) -> Flow<Steps> {
+        let [mut starts, mut ends] = self.windows_of_events(span, lookup, context)?;
+        self.spend(starts.len() as u64)?;
+        for points in [&mut starts, &mut ends] {
+            points.sort_unstable();
+            points.push(u64::MAX);
         }
-        Ok(())
+        let (runs, mut begun, mut over) = (context.runs(), 0, 0);
+        let mut steps = Vec::with_capacity(runs.len());
+        for &Run { mut start, end: run_end } in runs.iter() {
+            while start < run_end {
+                begun += starts[begun..].iter().take_while(|point| **point <= start).count();
+                over += ends[over..].iter().take_while(|point| **point <= start).count();
+                let end = run_end.min(starts[begun]).min(ends[over]);
+                steps.push((Run { start, end }, Value::small((begun - over) as i64)));
+                start = end;
+            }
+        }
+        Ok(Steps(steps))
+    }
+
+    /// For each binding, the starts and ends of the runs from which its rows are seen. They may reach outside `context`.
+    fn windows_of_events(&mut self, span: &Span, lookup: &Lookup, context: &TimeSet) -> Flow<[Vec<u64>; 2]> {
+        let (index, window, clock, mut rows) = (self.index(lookup), self.window(span), self.clock(), SmallVec::new());
+        let wider = window[1].cover(&filled(context), clock);
+        wider.hull().map_or(Ok(()), |hull| self.rows_by_binding(&index, lookup, &wider, hull, &mut rows))?;
+        let [mut starts, mut ends] = [(); 2].map(|()| Vec::<u64>::with_capacity(rows.len() + 1));
+        let mut last = None;
+        for &row in &rows {
+            let run = window[0].seers_of_point(index.times.start(row as usize), clock);
+            if run.start >= run.end {
+                continue;
+            }
+            let is_same = last.replace(row).is_some_and(|last| index.compare_free(last, row).is_eq());
+            match ends.last_mut() {
+                Some(end) if is_same && run.start <= *end => *end = run.end,
+                _ => {
+                    starts.push(run.start);
+                    ends.push(run.end);
+                }
+            }
+        }
+        Ok([starts, ends])
     }
 }

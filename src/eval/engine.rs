@@ -10,7 +10,7 @@ use super::scan;
 use super::values::Values;
 use crate::spec::{Expr, Moment, Var};
 use crate::term::{Number, Terms, Value};
-use crate::time::{Clock, Reach, TimeSet};
+use crate::time::{Clock, Reach, Run, TimeSet};
 use crate::trace::Trace;
 use indexmap::IndexSet;
 use std::rc::Rc;
@@ -58,6 +58,8 @@ pub(crate) struct Engine<'t> {
     pub(super) state: Option<Box<super::state::State>>,
     pub(super) work: u64,
     pub(super) budget: u64,
+    /// While one stretch of a trace is checked: the points whose rows can matter to it. Other rows may go unseen.
+    horizon: Option<Run>,
 }
 
 /// The item in a slot, made on first use.
@@ -89,6 +91,7 @@ impl<'t> Engine<'t> {
             state: None,
             work: 0,
             budget: u64::MAX,
+            horizon: None,
         }
     }
 
@@ -111,6 +114,21 @@ impl<'t> Engine<'t> {
         TimeSet::range(0, self.clock().len())
     }
 
+    /// Forgets all that was found under another horizon.
+    pub(super) fn confine(&mut self, horizon: Run) {
+        self.horizon = Some(horizon);
+        let Kept { indexes, closed_atoms, memos, .. } = self.kept();
+        indexes.clear();
+        closed_atoms.clear();
+        memos.forget();
+    }
+
+    /// How many points the indexes cover.
+    pub(super) fn visible_points(&self) -> u64 {
+        self.horizon.map_or_else(|| self.clock().len(), |run| run.end - run.start)
+    }
+
+    #[inline(always)]
     fn place(&self) -> usize {
         if self.between_traces { self.traces.len() } else { self.current }
     }
@@ -172,14 +190,15 @@ impl<'t> Engine<'t> {
     #[inline(always)]
     pub(super) fn index(&mut self, lookup: &Lookup) -> Rc<Index> {
         let (trace, place, keys) = (self.trace(), self.place(), lookup.keys.len());
-        let make = || Index::new(&lookup.atom, keys, keys + lookup.free.len(), trace, &mut self.values.terms);
+        let make =
+            || Index::new(&lookup.atom, keys, keys + lookup.free.len(), trace, self.horizon, &mut self.values.terms);
         slot(&mut self.kept[place].indexes, lookup.slot, make)
     }
 
     pub(super) fn closed_atom(&mut self, lookup: &Lookup) -> Rc<TimeSet> {
         let (trace, place) = (self.trace(), self.place());
         slot(&mut self.kept[place].closed_atoms, lookup.slot, || {
-            scan::points(&lookup.atom, trace, &mut self.values.terms)
+            scan::points(&lookup.atom, trace, self.horizon, &mut self.values.terms)
         })
     }
 

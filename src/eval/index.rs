@@ -10,6 +10,8 @@ use std::ops::Range;
 
 /// Up to this many rows are looked at one by one.
 const FEW: usize = 16;
+/// An index of up to this many rows stays in a core's own cache.
+const CACHED_ROWS: usize = 1 << 16;
 
 /// Rows are sorted by their keys, then by their start.
 #[derive(Debug)]
@@ -70,9 +72,11 @@ impl Directory {
 }
 
 impl Index {
-    pub fn new(atom: &Atom, keys: usize, vars: usize, trace: &Trace, terms: &mut Terms) -> Index {
+    /// Outside `horizon`, if there is one, rows may be lacking.
+    pub fn new(atom: &Atom, keys: usize, vars: usize, trace: &Trace, horizon: Option<Run>, terms: &mut Terms) -> Index {
         let (mut columns, mut times) = (vec![Ints::default(); vars], Times::default());
         for selection in scan::selections(atom, trace, terms) {
+            let selection = selection.near(horizon);
             let (rows, values) = selection.rows(vars, terms);
             columns.iter_mut().zip(values).for_each(|(column, values)| column.append(values));
             times.append(selection.table.times.gather(&rows));
@@ -88,38 +92,39 @@ impl Index {
     }
 
     fn sort(&mut self) {
-        let in_time_order = self.times.starts.is_sorted();
-        let mut buckets = &[0, self.len() as u32][..];
-        let directory;
+        let (in_time_order, whole) = (self.times.starts.is_sorted(), [0, self.len() as u32]);
+        let mut order = None;
         if self.keys > 0 && self.len() > FEW {
-            let order;
-            (directory, order) = Directory::new(&self.columns[0]);
-            order.inspect(|order| self.reorder(order));
-            buckets = &directory.starts;
-            let one_key_each = directory.shift == Value::SPACING && self.columns[0].is_sorted();
-            if !(in_time_order && self.keys == 1 && one_key_each) {
-                self.sort_within(buckets);
-            }
-            self.directory = directory;
-        } else if self.keys > 0 || !in_time_order {
-            self.sort_within(buckets);
+            (self.directory, order) = Directory::new(&self.columns[0]);
+            order.take().inspect(|order| self.reorder(order));
         }
+        let buckets = if self.directory.starts.is_empty() { &whole[..] } else { &self.directory.starts };
+        if !in_time_order || self.keys > 0 && !self.has_keys_in_order() {
+            order = Some(self.order_within(buckets));
+        }
+        order.inspect(|order| self.reorder(order));
     }
 
-    fn sort_within(&mut self, buckets: &[u32]) {
+    fn has_keys_in_order(&self) -> bool {
+        let is_tied = |row: usize| self.columns[0].get(row - 1) == self.columns[0].get(row);
+        let in_order = |row: usize| !is_tied(row) || self.compare(1..self.keys, row - 1, row).is_le();
+        self.columns[0].is_sorted() && (self.keys == 1 || (1..self.len()).all(in_order))
+    }
+
+    fn order_within(&self, buckets: &[u32]) -> Vec<u32> {
         let compare = |a: &u32, b: &u32| {
             let (a, b) = (*a as usize, *b as usize);
             self.compare(0..self.keys, a, b).then_with(|| self.times.start(a).cmp(&self.times.start(b)))
         };
-        let is_sorted = |bucket: &[u32]| (bucket[0] + 1..bucket[1]).all(|row| compare(&(row - 1), &row).is_le());
-        if buckets.windows(2).all(is_sorted) {
-            return;
-        }
         let mut order: Vec<u32> = (0..self.len() as u32).collect();
         for bucket in buckets.windows(2).filter(|bucket| bucket[1] > bucket[0] + 1) {
-            order[bucket[0] as usize..bucket[1] as usize].sort_unstable_by(compare);
+            match &mut order[bucket[0] as usize..bucket[1] as usize] {
+                [a, b] if compare(a, b).is_gt() => std::mem::swap(a, b),
+                [_, _] => {}
+                rows => rows.sort_unstable_by(compare),
+            }
         }
-        self.reorder(&order);
+        order
     }
 
     fn reorder(&mut self, order: &[u32]) {
@@ -139,10 +144,15 @@ impl Index {
     }
 
     /// Compares two rows by some columns.
-    #[inline]
+    #[inline(always)]
     fn compare(&self, columns: Range<usize>, a: usize, b: usize) -> Ordering {
-        let orders = self.columns[columns].iter().map(|column| column.get(a).cmp(&column.get(b)));
-        orders.into_iter().find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+        for column in &self.columns[columns] {
+            let (a, b) = (column.get(a), column.get(b));
+            if a != b {
+                return a.cmp(&b);
+            }
+        }
+        Ordering::Equal
     }
 
     /// Compares two rows by the variables that are no keys.
@@ -166,7 +176,7 @@ impl Index {
                 };
                 rows = start as usize..end as usize;
                 // Reading these now lets their cache misses overlap that of the first key.
-                if start < end {
+                if start < end && self.len() > CACHED_ROWS {
                     std::hint::black_box((
                         self.times.start(rows.start),
                         self.columns[self.columns.len() - 1].get(rows.start),
@@ -187,7 +197,12 @@ impl Index {
     /// The rows that have the same keys as `row`, from it on.
     #[inline]
     pub fn group_from(&self, row: usize) -> Range<usize> {
-        row..gallop(row + 1, self.len(), |other| self.compare(0..self.keys, row, other).is_eq())
+        let is_alike = |other: usize| self.compare(0..self.keys, row, other).is_eq();
+        if row + 1 == self.len() || !is_alike(row + 1) {
+            row..row + 1
+        } else {
+            row..gallop(row + 2, self.len(), is_alike)
+        }
     }
 
     /// Visits, in order and each once, the rows of one group that may be true somewhere in `context`.
@@ -233,11 +248,16 @@ impl Index {
     }
 
     /// Whether a row of one group is true somewhere in `run`. Rows that end before it may be dropped from `rows`.
-    #[inline]
+    #[inline(always)]
     pub fn meets(&self, rows: &mut Range<usize>, run: Run) -> bool {
-        if run.start >= run.end {
-            return false;
+        match rows.len() {
+            0 => false,
+            1 if self.times.ends.is_none() => (run.start..run.end).contains(&self.times.start(rows.start)),
+            _ => run.start < run.end && self.any_meets(rows, run),
         }
+    }
+
+    fn any_meets(&self, rows: &mut Range<usize>, run: Run) -> bool {
         if self.times.ends.is_none() {
             rows.start = gallop(rows.start, rows.end, |row| self.times.start(row) < run.start);
             return rows.start < rows.end && self.times.start(rows.start) < run.end;

@@ -33,11 +33,6 @@ impl Key {
     pub fn from_slice(values: &[Value]) -> Key {
         Key::from_fn(values.len(), |index| values[index])
     }
-
-    pub fn joined(&self, more: &[Value]) -> Key {
-        let value = |index: usize| self.get(index).copied().unwrap_or_else(|| more[index - self.len()]);
-        Key::from_fn(self.len() + more.len(), value)
-    }
 }
 
 impl Default for Key {

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 pub(super) type Vars = BTreeSet<Var>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Id(usize);
+pub(super) struct Id(pub usize);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Node {
@@ -51,6 +51,25 @@ pub(super) struct Aggregate {
     pub body: Id,
     /// Each binding counts once for every point of the trace at which the body holds.
     pub over_points: bool,
+}
+
+impl Node {
+    /// The formulas directly inside this one.
+    pub fn children(&self) -> Vec<Id> {
+        match self {
+            Node::And(parts) | Node::Or(parts) => parts.clone(),
+            Node::Until(_, hold, goal) => vec![*hold, *goal],
+            Node::With(_, Source::Aggregate(aggregate), body) => vec![aggregate.body, *body],
+            Node::Not(body)
+            | Node::Reach(_, body)
+            | Node::At(_, body)
+            | Node::In(_, body)
+            | Node::Across(_, body)
+            | Node::Exists(_, body)
+            | Node::With(_, _, body) => vec![*body],
+            _ => Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug, Default)]

@@ -5,7 +5,9 @@
 
 mod aggregate;
 mod between;
+mod count;
 mod domain;
+mod earliest;
 mod engine;
 mod guard;
 mod index;
@@ -26,19 +28,25 @@ mod quantify;
 mod query;
 mod scan;
 mod searching;
+mod shape;
 mod sieve;
 mod state;
+mod stretch;
+mod tally;
 mod testing;
 mod translate;
 mod values;
 mod watch;
 
+pub(crate) use count::{Counts, Resources};
+pub(crate) use earliest::Instance;
 pub(crate) use engine::Engine;
 pub(crate) use key::Key;
 pub(crate) use matcher::Matcher;
 pub(crate) use monitor::{Monitor, Overwhelmed, Turn};
 pub(crate) use probe::Probe;
-pub(crate) use query::{Compiler, Counts, Instance, Query};
+pub(crate) use query::{Compiler, Query};
 pub(crate) use state::AtomId;
+pub(crate) use stretch::STRETCH_ROWS;
 pub(crate) use translate::{Given, Reading};
 pub(crate) use watch::{Choices, Watch};

@@ -20,6 +20,8 @@ pub(super) enum Test {
     And(Vec<Arc<Test>>),
     Or(Vec<Arc<Test>>),
     Reach(Span, Arc<Test>),
+    /// An atom with variables in a window, and the same as a general test, for a context of many points in a row.
+    Seen(Span, Lookup, Arc<Test>),
     Until(Span, Span, Arc<Test>, Arc<Test>),
     At(Moment, Arc<Test>),
     Landmark(Landmark),

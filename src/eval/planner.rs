@@ -3,6 +3,7 @@
 use super::linear::Trend;
 use super::logic::{self, Id, Logic, Node, Vars};
 use super::plan::{Binding, Lookup, Memo, Search, Sort, Source, Span, Test};
+use super::shape::Shape;
 use crate::spec::{Atom, Comparison, Expr, Pattern, Relation, Role, Universe, Var};
 use crate::time::Window;
 use foldhash::HashMap;
@@ -74,7 +75,8 @@ pub(super) struct Planner {
     windows: IndexSet<Window>,
     sorts: IndexSet<Universe>,
     bindings: usize,
-    memos: usize,
+    /// The shapes whose answers are kept, each under its position here.
+    memos: IndexSet<Vec<Node>, foldhash::fast::RandomState>,
     tests: HashMap<Id, Planned<Test>>,
     searches: HashMap<(Id, Vars, Means), Option<Planned<Search>>>,
     sources: HashMap<logic::Aggregate, Planned<Source>>,
@@ -91,8 +93,15 @@ impl Planner {
             self.logic.node(id),
             Node::Reach(..) | Node::Until(..) | Node::Exists(..) | Node::In(..) | Node::At(..)
         ) {
-            let memo = self.memo(self.logic.free(id).clone());
+            let memo = self.memo(self.logic.shape(id));
             planned = planned.map(|test| Test::Remembered(memo, test));
+        }
+        if let Node::Reach(window, body) = *self.logic.node(id)
+            && let Node::Atom(atom) = self.logic.node(body).clone()
+            && !self.logic.free(id).is_empty()
+        {
+            let (span, lookup) = (self.span(window), self.lookup(&atom, &self.logic.free(id).clone()));
+            planned = planned.map(|general| Test::Seen(span, lookup, general));
         }
         self.tests.insert(id, planned.clone());
         planned
@@ -141,6 +150,9 @@ impl Planner {
     pub fn tests(&mut self, parts: &[Id], wrap: fn(Vec<Arc<Test>>) -> Test) -> Planned<Test> {
         let mut parts: Vec<Planned<Test>> = parts.iter().map(|&part| self.test(part)).collect();
         parts.sort_by_key(|part| part.cost);
+        if parts.len() == 1 {
+            return parts.remove(0);
+        }
         let cost = parts.last().map_or(0, |dearest| dearest.cost);
         Planned::join(parts, cost, wrap)
     }
@@ -284,7 +296,10 @@ impl Planner {
         }
         let (groups, &logic::Aggregate { total, value, over_points, .. }) =
             (self.logic.group_vars(aggregate), aggregate);
-        let (body, memo) = (self.find_all(aggregate.body, &groups, &aggregate.vars), self.memo(groups));
+        let (body, memo) = (
+            self.find_all(aggregate.body, &groups, &aggregate.vars),
+            self.memo(self.logic.shape_of_aggregate(aggregate)),
+        );
         let planned = body.map(|body| Source::Aggregate { total, value, body, over_points, memo });
         self.sources.insert(aggregate.clone(), planned.clone());
         planned
@@ -305,9 +320,8 @@ impl Planner {
         Sort { slot: self.sorts.insert_full(universe.clone()).0, universe }
     }
 
-    fn memo(&mut self, keys: Vars) -> Memo {
-        self.memos += 1;
-        Memo { slot: self.memos - 1, keys: keys.into_iter().collect() }
+    fn memo(&mut self, Shape { nodes, free }: Shape) -> Memo {
+        Memo { slot: self.memos.insert_full(nodes).0, keys: free }
     }
 }
 

@@ -1,33 +1,30 @@
 //! Tests at a single point. Most bindings of a log are events, and for those no set need be made at all. A window
 //! also needs only one point at which its formula holds, so the search starts nearby and stops at the first.
 
-use super::engine::{Engine, Flow};
+use super::engine::{Engine, Flow, Sink};
 use super::plan::{Lookup, Span, Test};
 use crate::time::{Run, Runs, TimeSet, push_run};
+use smallvec::SmallVec;
 
 /// A window is searched in stretches, of which the first has this many points.
 const FIRST_STRETCH: u64 = 32;
 /// After a stretch that took fewer steps than this, the next is much longer.
 const IDLE_STEPS: u64 = 24;
 
-/// The window and the atom, if the test is no more than an atom with variables in a window.
-#[inline]
-pub(super) fn windowed_atom(test: &Test) -> Option<(&Span, &Lookup)> {
-    match test {
-        Test::Reach(span, body) => {
-            if let Test::Atom(lookup) = &**body {
-                (!lookup.keys.is_empty()).then_some((span, lookup))
-            } else {
-                None
-            }
-        }
-        _ => None,
-    }
-}
-
-impl Engine<'_> {
+impl<'t> Engine<'t> {
+    /// The commonest tests are settled here, without a call.
+    #[inline(always)]
     pub(super) fn holds(&mut self, test: &Test, point: u64) -> Flow<bool> {
         self.spend(1)?;
+        let (negated, test) = if let Test::Not(body) = test { (true, &**body) } else { (false, test) };
+        let holds = match test {
+            Test::Seen(span, lookup, _) => self.atom_seen(span, lookup, point),
+            _ => self.holds_otherwise(test, point)?,
+        };
+        Ok(holds != negated)
+    }
+
+    fn holds_otherwise(&mut self, test: &Test, point: u64) -> Flow<bool> {
         Ok(match test {
             Test::Atom(lookup) if self.state.is_some() => self.state_has(lookup),
             Test::Atom(lookup) if !lookup.keys.is_empty() => {
@@ -46,25 +43,42 @@ impl Engine<'_> {
                 !deciding
             }
             Test::At(moment, body) => self.holds(body, self.point(*moment, point))?,
-            Test::Remembered(_, body) if windowed_atom(body).is_some() => self.holds(body, point)?,
             Test::Reach(span, body) => {
                 let seen = self.window(span)[1].seers_of_point(point, self.clock());
-                match &**body {
-                    Test::Atom(lookup) if !lookup.keys.is_empty() => self.atom_within(lookup, seen),
-                    _ => self.somewhere(body, seen, seen.end <= point + 1 && seen.start < point)?,
-                }
+                self.somewhere(body, seen, seen.end <= point + 1 && seen.start < point)?
             }
             _ => !self.test_as_set(test, &TimeSet::point(point))?.is_empty(),
         })
     }
 
-    #[inline]
+    fn atom_seen(&mut self, span: &Span, lookup: &Lookup, point: u64) -> bool {
+        let seen = self.window(span)[1].seers_of_point(point, self.clock());
+        self.atom_within(lookup, seen)
+    }
+
+    /// Each binding for which an atom is true in the window of `point`.
+    pub(super) fn search_seen(&mut self, span: &Span, lookup: &Lookup, point: u64, sink: Sink<'_, 't>) -> Flow {
+        let (seen, mut rows) = (self.window(span)[1].seers_of_point(point, self.clock()), SmallVec::new());
+        if seen.start >= seen.end {
+            return Ok(());
+        }
+        let index = self.index(lookup);
+        self.rows_by_binding(&index, lookup, &TimeSet::range(seen.start, seen.end), seen, &mut rows)?;
+        for same in rows.chunk_by(|a, b| index.compare_free(*a, *b).is_eq()) {
+            self.bind_row(&lookup.free, &index, lookup.keys.len(), same[0] as usize);
+            self.spend(1)?;
+            sink(self, TimeSet::point(point))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
     fn atom_within(&mut self, lookup: &Lookup, run: Run) -> bool {
         let index = self.index(lookup);
         index.meets(&mut index.group(lookup.keys.iter().map(|&key| self.get(key))), run)
     }
 
-    fn somewhere(&mut self, test: &Test, mut rest: Run, backwards: bool) -> Flow<bool> {
+    pub(super) fn somewhere(&mut self, test: &Test, mut rest: Run, backwards: bool) -> Flow<bool> {
         let mut length = FIRST_STRETCH;
         while rest.start < rest.end {
             let (taken, before) = (length.min(rest.end - rest.start), self.work);

@@ -7,7 +7,7 @@ use super::scan::{numbered, selections};
 use super::translate::{Given, Reading, Translator};
 use crate::spec::{Atom, Binder, Expr, Formula, Pattern, Role, Var};
 use crate::term::{Number, Term};
-use crate::time::TimeSet;
+use crate::time::{Run, TimeSet};
 use crate::trace::{Table, Trace};
 
 /// The steps that one question may take: this many, and so many more for each fact.
@@ -137,9 +137,15 @@ impl<'t> Probe<'t> {
     }
 
     /// Visits the rows that match an atom, in which a variable matches anything.
-    pub fn each_row(&mut self, atom: &Atom, mut visit: impl FnMut(&'t Table, usize)) {
+    pub fn each_row(&mut self, atom: &Atom, visit: impl FnMut(&'t Table, usize)) {
+        self.each_row_near(atom, None, visit);
+    }
+
+    /// Visits at least those that are true somewhere in `run`, if there is one.
+    pub fn each_row_near(&mut self, atom: &Atom, run: Option<Run>, mut visit: impl FnMut(&'t Table, usize)) {
         let vars: Vec<Var> = atom.vars().into_iter().collect::<Vars>().into_iter().collect();
         for selection in selections(&numbered(atom, &vars), self.engine.trace(), &mut self.engine.values.terms) {
+            let selection = selection.near(run);
             selection.each(vars.len(), &self.engine.values.terms, |row, _| visit(selection.table, row as usize));
         }
     }

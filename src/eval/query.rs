@@ -1,14 +1,12 @@
-//! A property as plans, and the counting of its instances.
+//! A property as plans.
 
-use super::engine::{Engine, Flow};
 use super::logic::{Id, Node, Vars};
 use super::plan::{Search, Test};
 use super::planner::Planner;
-use super::translate::{Given, Reading, Translator};
+use super::stretch::Outlook;
+use super::translate::{Reading, Translator};
 use crate::spec::{Moment, Part, Property, Role, Var};
-use crate::term::{Number, Value};
-use crate::time::TimeSet;
-use std::cmp::Ordering;
+use crate::time::Window;
 use std::sync::Arc;
 
 /// Compiles properties so that they share indexes and common subformulas. An engine runs the plans of one compiler.
@@ -17,47 +15,29 @@ pub(crate) struct Compiler(pub(super) Planner);
 
 #[derive(Debug)]
 pub(crate) struct Query {
-    parts: Vec<PartPlan>,
+    pub(super) parts: Vec<PartPlan>,
     /// The variables that range over all the values of the trace, where that can affect the counts.
     pub unrestricted: Vec<Var>,
 }
 
 #[derive(Debug)]
-struct PartPlan {
-    vars: Vec<Var>,
+pub(super) struct PartPlan {
+    pub vars: Vec<Var>,
     /// The time variable that is evaluated as a set of points, in the place of the current point.
-    focus: Option<Var>,
-    at_every_point: bool,
+    pub focus: Option<Var>,
+    pub at_every_point: bool,
     /// Whether there is any doubtful instance, where that is far cheaper to find out than which they are.
-    any_doubtful: Option<Arc<Test>>,
+    pub any_doubtful: Option<Arc<Test>>,
     /// The instances that are not surely true.
-    doubtful: Arc<Search>,
+    pub doubtful: Arc<Search>,
     /// Those of them that are surely false, if that is not all.
-    violated: Option<Arc<Test>>,
+    pub violated: Option<Arc<Test>>,
     /// Whether some instance is true and not idle.
-    witness: Arc<Test>,
-}
-
-/// One instance of a property.
-#[derive(Clone, Debug)]
-pub(crate) struct Instance {
-    pub part: usize,
-    /// The point at which the part's body is read.
-    pub point: u64,
-    /// For each of the part's binders.
-    pub given: Vec<(Var, Given)>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Counts {
-    pub violations: u128,
-    pub pending: u128,
-    /// Whether some instance is true and not idle. It is not looked for when there is a violation.
-    pub witnessed: bool,
-    /// The earliest violations.
-    pub examples: Vec<Instance>,
-    /// A text of a log that was compared with a number or used in arithmetic.
-    pub misfit: Option<String>,
+    pub witness: Arc<Test>,
+    /// Whether there is such an instance at a point.
+    pub met: Option<Arc<Test>>,
+    /// How far it looks from a point, if it can be checked in stretches.
+    pub outlook: Option<Outlook>,
 }
 
 impl Compiler {
@@ -94,6 +74,13 @@ impl Compiler {
         });
         let (differ, (focus, doubtful, violated)) = (unsure != violated, focused.unwrap_or((None, doubtful, violated)));
         let wanted: Vec<Var> = vars.iter().copied().filter(|var| Some(*var) != focus).collect();
+        let is_spread = (part.at_every_point || focus.is_some()) && any_doubtful.is_none();
+        let met = match self.0.logic.node(witness) {
+            Node::Reach(Window::EVERYWHERE, met) if part.at_every_point => Some(*met),
+            _ => None,
+        };
+        let outlook =
+            is_spread.then(|| Outlook::new(&self.0.logic, [doubtful, violated].into_iter().chain(met))).flatten();
         let (doubtful, violated) =
             (self.0.find_all(doubtful, &Vars::new(), &wanted), differ.then(|| self.0.test(violated)));
         unrestricted.extend(doubtful.unrestricted.iter().chain(violated.iter().flat_map(|test| &test.unrestricted)));
@@ -101,10 +88,13 @@ impl Compiler {
             vars,
             focus,
             at_every_point: part.at_every_point,
+            outlook: outlook
+                .filter(|_| starts_from_rows(&doubtful.plan) == Some(true) && doubtful.unrestricted.is_empty()),
             any_doubtful: any_doubtful.map(|test| test.plan),
             doubtful: doubtful.plan,
             violated: violated.map(|test| test.plan),
             witness: self.0.test(witness).plan,
+            met: met.map(|met| self.0.test(met).plan),
         }
     }
 
@@ -119,109 +109,14 @@ impl Compiler {
     }
 }
 
-/// A violation while it is a candidate for the report.
-struct Example {
-    time: Option<Number>,
-    part: usize,
-    point: u64,
-    values: Vec<Value>,
-}
-
-/// The earliest `most` examples.
-struct Earliest {
-    most: usize,
-    kept: Vec<Example>,
-    /// Once `most` are kept: the time after which an example is too late.
-    horizon: Option<Option<Number>>,
-}
-
-impl Engine<'_> {
-    /// Fails with the variable at fault, if one is known, when it takes more than `budget` steps.
-    pub fn count(&mut self, query: &Query, examples: usize, budget: u64) -> Result<Counts, Option<Var>> {
-        (self.work, self.budget) = (0, budget);
-        self.values.terms.take_misfit();
-        self.count_parts(query, examples)
-            .map_err(|stop| if let super::engine::Stop::OverBudget(var) = stop { var } else { None })
-    }
-
-    fn count_parts(&mut self, query: &Query, most: usize) -> Flow<Counts> {
-        let (mut counts, mut earliest) = (Counts::default(), Earliest { most, kept: Vec::new(), horizon: None });
-        for (index, part) in query.parts.iter().enumerate() {
-            if part.any_doubtful.as_ref().map(|any| self.holds_at_first(any)).transpose()? == Some(false) {
-                continue;
-            }
-            let context =
-                if part.at_every_point || part.focus.is_some() { self.everywhere() } else { TimeSet::point(0) };
-            self.search(&part.doubtful, &context, &mut |this, doubtful| {
-                let all = doubtful.len();
-                let violated = if let Some(test) = &part.violated { this.test(test, &doubtful)? } else { doubtful };
-                counts.violations += u128::from(violated.len());
-                counts.pending += u128::from(all - violated.len());
-                this.offer(&mut earliest, index, part, &violated)
-            })?;
-        }
-        let is_telling = query.unrestricted.is_empty() && self.trace().log.is_some();
-        counts.misfit = self.values.terms.take_misfit().filter(|_| is_telling).map(Into::into);
-        for part in query.parts.iter().filter(|_| counts.violations == 0) {
-            counts.witnessed = counts.witnessed || self.holds_at_first(&part.witness)?;
-        }
-        self.trim(&mut earliest);
-        counts.examples = earliest.kept.into_iter().map(|example| self.instance(example, query)).collect();
-        Ok(counts)
-    }
-
-    fn holds_at_first(&mut self, test: &Test) -> Flow<bool> {
-        Ok(!self.test(test, &TimeSet::point(0))?.is_empty())
-    }
-
-    fn offer(&mut self, earliest: &mut Earliest, index: usize, part: &PartPlan, violated: &TimeSet) -> Flow {
-        for point in violated.points().take(earliest.most) {
-            part.focus.inspect(|&focus| self.set(focus, Value::from_point(point)));
-            let first_time = || part.vars.iter().find(|var| var.role == Role::Time).map(|&var| self.get(var).point());
-            let time =
-                if part.at_every_point { Some(point) } else { first_time() }.map(|point| self.clock().stamp(point));
-            let first_stamp =
-                || self.values.terms.as_number(self.get(*part.vars.iter().find(|var| var.role == Role::Stamp)?));
-            let time = time.or_else(first_stamp);
-            if earliest.horizon.is_some_and(|horizon| time > horizon) {
-                break;
-            }
-            let values = part.vars.iter().map(|&var| self.get(var)).collect();
-            earliest.kept.push(Example {
-                time,
-                part: index,
-                point: if part.at_every_point { point } else { 0 },
-                values,
-            });
-            self.hold(earliest.kept.len())?;
-            if earliest.kept.len() > earliest.most.saturating_mul(2).saturating_add(16) {
-                self.trim(earliest);
-            }
-        }
-        Ok(())
-    }
-
-    fn trim(&self, earliest: &mut Earliest) {
-        let by_values = |a: &Example, b: &Example| {
-            let orders = a.values.iter().zip(&b.values).map(|(&a, &b)| self.values.terms.total_order(a, b));
-            orders.into_iter().find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
-        };
-        earliest
-            .kept
-            .sort_by(|a, b| (a.time, a.point, a.part).cmp(&(b.time, b.point, b.part)).then_with(|| by_values(a, b)));
-        earliest.kept.truncate(earliest.most);
-        earliest.horizon = earliest.kept.last().filter(|_| earliest.kept.len() == earliest.most).map(|last| last.time);
-    }
-
-    fn instance(&self, example: Example, query: &Query) -> Instance {
-        let given = |(&var, value): (&Var, Value)| match var.role {
-            Role::Time => (var, Given::Point(value.point())),
-            _ => (var, Given::Term(self.values.terms.term(value))),
-        };
-        Instance {
-            part: example.part,
-            point: example.point,
-            given: query.parts[example.part].vars.iter().zip(example.values).map(given).collect(),
-        }
+/// Whether the search gets its first values from an atom, so that it does less in a smaller context. `None` if it gets none.
+fn starts_from_rows(search: &Search) -> Option<bool> {
+    match search {
+        Search::Filter(_) => None,
+        Search::Atom(..) => Some(true),
+        Search::Chain(steps) => steps.iter().find_map(|step| starts_from_rows(step)),
+        Search::Or(branches) => Some(branches.iter().all(|branch| starts_from_rows(branch) == Some(true))),
+        Search::Distinct(_, body) | Search::Reach(_, body) => starts_from_rows(body),
+        _ => Some(false),
     }
 }

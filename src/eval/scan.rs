@@ -3,9 +3,12 @@
 use super::matcher::Matcher;
 use crate::spec::{Arguments, Atom, Pattern, Var};
 use crate::term::{Terms, Value};
-use crate::time::{Runs, TimeSet, Union, push_run};
+use crate::time::{Run, Runs, TimeSet, Union, push_run};
 use crate::trace::{Ints, IntsBuilder, Shape, Table, Trace};
+use crate::vector::set_bits;
 use roaring::RoaringBitmap;
+use std::ops::Range;
+use std::sync::Arc;
 
 /// Below this many rows, looking at each costs less than making a posting list.
 const ROWS_FOR_POSTINGS: usize = 256;
@@ -14,6 +17,8 @@ const ROWS_FOR_POSTINGS: usize = 256;
 pub(crate) struct Selection<'t> {
     pub table: &'t Table,
     checks: Vec<(usize, Matcher)>,
+    /// The rows that are looked at.
+    range: Range<usize>,
 }
 
 /// The ways in which rows of the trace can match the atom. Its variables must be numbered from 0.
@@ -27,7 +32,7 @@ pub(crate) fn selections<'t>(atom: &Atom, trace: &'t Trace, terms: &mut Terms) -
     {
         let tables =
             trace.atom_tables(name).filter(|table| table.columns.len() == matchers.len() && table.truth == atom.truth);
-        found.extend(tables.map(|table| Selection { table, checks: matchers.iter().cloned().enumerate().collect() }));
+        found.extend(tables.map(|table| Selection::new(table, matchers.iter().cloned().enumerate())));
     }
     let fields: Vec<&str> = match &atom.args {
         Arguments::Named(fields) => fields.iter().map(|(field, _)| field.as_str()).collect(),
@@ -46,7 +51,7 @@ pub(crate) fn selections<'t>(atom: &Atom, trace: &'t Trace, terms: &mut Terms) -
         if let (Some(named), Some(checks), true) =
             (named, checks.collect::<Option<Vec<_>>>(), table.truth == atom.truth)
         {
-            found.push(Selection { table, checks: named.into_iter().chain(checks).collect() });
+            found.push(Selection::new(table, named.into_iter().chain(checks)));
         }
         let flag = atom
             .name
@@ -62,24 +67,51 @@ pub(crate) fn selections<'t>(atom: &Atom, trace: &'t Trace, terms: &mut Terms) -
 fn flags(table: &Table, column: usize, names: Option<usize>, truth: bool) -> [Selection<'_>; 2] {
     [Value::boolean(truth), Value::small(truth.into())].map(|value| {
         let untyped = names.map(|names| (names, Matcher::Is(Value::MISSING)));
-        Selection { table, checks: [(column, Matcher::Is(value))].into_iter().chain(untyped).collect() }
+        Selection::new(table, [(column, Matcher::Is(value))].into_iter().chain(untyped))
     })
 }
 
-impl Selection<'_> {
-    /// The rows that have all the constants, if posting lists pay; and the checks that those rows must still pass.
-    fn narrowed(&self) -> (Option<RoaringBitmap>, Vec<&(usize, Matcher)>) {
-        let (mut rows, mut rest) = (None::<RoaringBitmap>, Vec::new());
+impl<'t> Selection<'t> {
+    fn new(table: &'t Table, checks: impl Iterator<Item = (usize, Matcher)>) -> Selection<'t> {
+        Selection { table, checks: checks.collect(), range: 0..table.len() }
+    }
+
+    /// Leaves out most of the rows that are true nowhere in `run`, if there is one.
+    pub fn near(self, run: Option<Run>) -> Selection<'t> {
+        Selection { range: run.map_or(self.range, |run| self.table.rows_near(run)), ..self }
+    }
+
+    /// The rows that have all the constants, and the checks that those rows must still pass.
+    fn narrowed(&self) -> (Vec<u32>, Vec<&(usize, Matcher)>) {
+        let (mut constants, mut rest) = (Vec::new(), Vec::new());
         for check in &self.checks {
             match check {
-                (column, Matcher::Is(value)) if self.table.len() >= ROWS_FOR_POSTINGS && *value != Value::MISSING => {
-                    let posting = self.table.rows_with(*column, *value);
-                    rows = Some(rows.map_or_else(|| (*posting).clone(), |rows| rows & &*posting));
+                (column, Matcher::Is(value)) if self.range.len() >= ROWS_FOR_POSTINGS && *value != Value::MISSING => {
+                    constants.push((*column, *value))
                 }
                 _ => rest.push(check),
             }
         }
-        (rows, rest)
+        let rows =
+            if self.range.len() == self.table.len() { self.posted(&constants) } else { self.compared(&constants) };
+        (rows.unwrap_or_else(|| (self.range.start as u32..self.range.end as u32).collect()), rest)
+    }
+
+    /// Posting lists are kept with the table, and so serve every later question. `None` if there is no constant.
+    fn posted(&self, constants: &[(usize, Value)]) -> Option<Vec<u32>> {
+        let lists = constants.iter().map(|&(column, value)| self.table.rows_with(column, value));
+        let posted = lists.reduce(|a, b| Arc::<RoaringBitmap>::new(&*a & &*b))?;
+        let mut rows = vec![0; posted.len() as usize];
+        _ = posted.iter().next_many(&mut rows);
+        Some(rows)
+    }
+
+    /// For a part of the table, which is looked at once. `None` if there is no constant.
+    fn compared(&self, constants: &[(usize, Value)]) -> Option<Vec<u32>> {
+        let each =
+            constants.iter().map(|&(column, value)| self.table.columns[column].equal_bits(value, self.range.clone()));
+        let bits = each.reduce(|a, b| a.iter().zip(b).map(|(a, b)| a & b).collect())?;
+        Some(set_bits(&bits, self.range.start as u32))
     }
 
     /// Calls `visit` with each matching row, and the values of the atom's variables in it.
@@ -97,10 +129,7 @@ impl Selection<'_> {
                 visit(row, &env);
             }
         };
-        match rows {
-            Some(rows) => rows.iter().for_each(check),
-            None => (0..self.table.len() as u32).for_each(check),
-        }
+        rows.into_iter().for_each(check);
     }
 
     /// The matching rows, and a column of values for each variable.
@@ -127,13 +156,8 @@ impl Selection<'_> {
 
     /// Most atoms are constants and variables side by side: then posting lists give the rows, and no row is looked at.
     fn plain_rows(&self, vars: usize) -> Option<(Vec<u32>, Vec<Ints>)> {
-        let (posted, checks) = self.narrowed();
-        (checks.len() == vars && checks.iter().all(|(_, matcher)| matches!(matcher, Matcher::Bind(_)))).then_some(())?;
-        let mut rows: Vec<u32> = vec![0; posted.as_ref().map_or(self.table.len(), |posted| posted.len() as usize)];
-        match posted.filter(|_| rows.len() < self.table.len()) {
-            Some(posted) => _ = posted.iter().next_many(&mut rows),
-            None => rows.iter_mut().zip(0..).for_each(|(slot, row)| *slot = row),
-        }
+        self.checks.iter().all(|(_, matcher)| matches!(matcher, Matcher::Bind(_) | Matcher::Is(_))).then_some(())?;
+        let (rows, checks) = Some(self.narrowed()).filter(|(_, checks)| checks.len() == vars)?;
         let source =
             |var: usize| checks.iter().find(|(_, matcher)| matches!(matcher, Matcher::Bind(slot) if *slot == var));
         let column = |var: usize| {
@@ -147,21 +171,28 @@ impl Selection<'_> {
     /// The points at which some row matches.
     fn points(&self, len: u64, terms: &Terms) -> TimeSet {
         let times = &self.table.times;
-        let one_row_a_point =
-            matches!(times.starts, Ints::Line { first: 0, stride: 1, len: rows } if rows as u64 == len);
+        let one_row_a_point = matches!(times.starts, Ints::Line { first: 0, stride: 1, len: rows } if rows as u64 == len)
+            && self.range.len() as u64 == len;
         if let ([(column, Matcher::Is(value))], true, None) = (self.checks.as_slice(), one_row_a_point, &times.ends) {
-            return TimeSet::from_bits(self.table.columns[*column].equal_bits(*value, self.table.len()), len);
+            return TimeSet::from_bits(self.table.columns[*column].equal_bits(*value, self.range.clone()), len);
         }
         let mut runs = Runs::new();
         self.each(0, terms, |row, _| push_run(&mut runs, times.start(row as usize), times.end(row as usize)));
-        TimeSet::from_runs(runs).compacted(len)
+        // One bit for each point of the clock would be too much for a part of the table.
+        if self.range.len() == self.table.len() {
+            TimeSet::from_runs(runs).compacted(len)
+        } else {
+            TimeSet::from_runs(runs)
+        }
     }
 }
 
-/// The points at which an atom without variables is true.
-pub(super) fn points(atom: &Atom, trace: &Trace, terms: &mut Terms) -> TimeSet {
+/// The points at which an atom without variables is true. Outside `horizon`, some may be lacking.
+pub(super) fn points(atom: &Atom, trace: &Trace, horizon: Option<Run>, terms: &mut Terms) -> TimeSet {
     let mut union = Union::default();
-    selections(atom, trace, terms).iter().for_each(|selection| union.add(selection.points(trace.points(), terms)));
+    for selection in selections(atom, trace, terms) {
+        union.add(selection.near(horizon).points(trace.points(), terms));
+    }
     union.finish()
 }
 

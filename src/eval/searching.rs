@@ -4,7 +4,7 @@ use super::engine::{Engine, Flow, Sink, Stop, slot};
 use super::index::Index;
 use super::key::Key;
 use super::matcher::Matcher;
-use super::plan::{Binding, Lookup, Search, Sort, Source, Span};
+use super::plan::{Binding, Lookup, Search, Sort, Span};
 use crate::spec::{Expr, Universe, Var};
 use crate::term::{Number, Value, View};
 use crate::time::{Run, Runs, TimeSet, Union, push_run};
@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
-type Map<K, V> = IndexMap<K, V, foldhash::fast::RandomState>;
+pub(super) type Map<K, V> = IndexMap<K, V, foldhash::fast::RandomState>;
 
 /// A binding that is held in memory counts as this many steps, which bounds memory along with time.
 pub(super) const STEPS_FOR_HOLDING: u64 = 24;
@@ -29,7 +29,7 @@ impl<'t> Engine<'t> {
                 let points = self.test(test, context)?;
                 self.emit(points, sink)
             }
-            Search::Chain(steps) => self.chain(steps, context.clone(), sink),
+            Search::Chain(steps) => self.chain(steps, context, sink),
             Search::Atom(lookup, _) if self.state.is_some() => self.search_state(lookup, context, sink),
             Search::Atom(lookup, grouped) => self
                 .search_atom(lookup, grouped.as_ref(), context, sink)
@@ -43,6 +43,11 @@ impl<'t> Engine<'t> {
             Search::With(var, source, body) => self.search_with(*var, source, body, context, sink),
             Search::Distinct(vars, body) => self.distinct(vars, body, context, sink),
             Search::Reach(span, body) => {
+                if let (Some(point), Search::Atom(lookup, _)) = (context.only_point(), &**body) {
+                    return self
+                        .search_seen(span, lookup, point, sink)
+                        .map_err(|stop| stop.blaming(lookup.free.first()));
+                }
                 let window = self.window(span);
                 let sink =
                     &mut |this: &mut Self, found: TimeSet| this.emit(window[0].apply(&found, clock).and(context), sink);
@@ -87,26 +92,27 @@ impl<'t> Engine<'t> {
         }
     }
 
-    fn chain(&mut self, mut steps: &[Arc<Search>], mut points: TimeSet, sink: Sink<'_, 't>) -> Flow {
-        while let [step, rest @ ..] = steps {
-            match &**step {
-                Search::Filter(test) => match points.only_point() {
-                    Some(point) if self.holds(test, point)? => {}
-                    Some(_) => return Ok(()),
-                    None => points = self.test(test, &points)?,
-                },
-                search => return self.search(search, &points, &mut |this, points| this.chain(rest, points, sink)),
+    fn chain(&mut self, steps: &[Arc<Search>], points: &TimeSet, sink: Sink<'_, 't>) -> Flow {
+        let [step, rest @ ..] = steps else {
+            return if points.is_empty() { Ok(()) } else { sink(self, points.clone()) };
+        };
+        match (&**step, points.only_point()) {
+            (Search::Filter(test), Some(point)) if self.holds(test, point)? => self.chain(rest, points, sink),
+            (Search::Filter(_), Some(_)) => Ok(()),
+            (Search::Filter(test), None) => {
+                let points = self.test(test, points)?;
+                self.chain(rest, &points, sink)
             }
-            steps = rest;
+            (search, _) if rest.is_empty() => self.search(search, points, sink),
+            (search, _) => self.search(search, points, &mut |this, points| this.chain(rest, &points, sink)),
         }
-        if points.is_empty() { Ok(()) } else { sink(self, points) }
     }
 
-    #[inline]
-    fn bind_row(&mut self, vars: &[Var], index: &Index, first_column: usize, row: usize) {
-        vars.iter()
-            .zip(&index.columns[first_column..])
-            .for_each(|(&var, column)| self.set(var, Value(column.get(row))));
+    #[inline(always)]
+    pub(super) fn bind_row(&mut self, vars: &[Var], index: &Index, first_column: usize, row: usize) {
+        for (&var, column) in vars.iter().zip(&index.columns[first_column..]) {
+            self.set(var, Value(column.get(row)));
+        }
     }
 
     /// The rows that have the lookup's keys and may be true in `context`, by their free variables and then by time.
@@ -122,7 +128,7 @@ impl<'t> Engine<'t> {
         index.each_in(index.group(lookup.keys.iter().map(|&key| self.get(key))), context, hull, |row| {
             rows.push(row as u32)
         });
-        if rows.len() > 1 {
+        if !rows.is_sorted_by(|a, b| index.compare_free(*a, *b).is_le()) {
             rows.sort_by(|a, b| index.compare_free(*a, *b));
         }
         self.spend(rows.len() as u64)
@@ -136,7 +142,7 @@ impl<'t> Engine<'t> {
         sink: Sink<'_, 't>,
     ) -> Flow {
         let Some(hull) = context.hull() else { return Ok(()) };
-        if let Some(grouped) = grouped.filter(|_| context.len() > self.clock().len() / 4) {
+        if let Some(grouped) = grouped.filter(|_| context.len() > self.visible_points() / 4) {
             return self.search_groups(grouped, context, hull, sink);
         }
         let index = self.index(lookup);
@@ -234,33 +240,6 @@ impl<'t> Engine<'t> {
             self.emit_value(var, value, context, sink)?;
         }
         Ok(())
-    }
-
-    fn search_with(&mut self, var: Var, source: &Source, body: &Search, context: &TimeSet, sink: Sink<'_, 't>) -> Flow {
-        let (steps, mut by_value) = (self.steps(source, context)?.0, Map::<Value, Runs>::default());
-        // Where the value is only compared, each step is judged by itself.
-        if let Search::Filter(test) = body
-            && steps.len() as u64 * 3 >= context.len()
-        {
-            let mut runs = Runs::new();
-            for (run, value) in steps {
-                self.set(var, value);
-                match run.end - run.start {
-                    1 => push_run(&mut runs, run.start, run.start + u64::from(self.holds(test, run.start)?)),
-                    _ => self
-                        .test(test, &context.and(&TimeSet::range(run.start, run.end)))?
-                        .runs()
-                        .iter()
-                        .for_each(|run| push_run(&mut runs, run.start, run.end)),
-                }
-            }
-            return self.emit(TimeSet::from_runs(runs).and(context), sink);
-        }
-        steps.into_iter().for_each(|(run, value)| push_run(by_value.entry(value).or_default(), run.start, run.end));
-        by_value.into_iter().try_for_each(|(value, runs)| {
-            self.set(var, value);
-            self.search(body, &TimeSet::from_runs(runs).and(context), sink)
-        })
     }
 
     fn distinct(&mut self, vars: &[Var], body: &Search, context: &TimeSet, sink: Sink<'_, 't>) -> Flow {

@@ -3,7 +3,6 @@
 use super::engine::{Engine, Flow, Stop, ValueSet, slot, until_enough};
 use super::linear::Trend;
 use super::plan::{Lookup, Search, Sort, Span, Test};
-use super::pointwise::windowed_atom;
 use crate::spec::{Comparison, Expr, Moment, Relation, Universe, Var};
 use crate::term::{Number, Term};
 use crate::time::{Run, Runs, TimeSet, Union, push_run, until};
@@ -74,10 +73,9 @@ impl Engine<'_> {
             },
             Test::Landmark(landmark) => self.test_landmark(*landmark, context)?,
             Test::Any(search) => self.test_search(search, context)?,
-            Test::Remembered(memo, body) => match windowed_atom(body).filter(|_| context.is_scattered()) {
-                Some((span, lookup)) => self.windowed_atom_at_each(span, lookup, context),
-                None => self.remembered(memo, context, |this, context| this.test(body, context))?,
-            },
+            Test::Seen(span, lookup, _) if context.is_scattered() => self.windowed_atom_at_each(span, lookup, context),
+            Test::Seen(_, _, general) => self.test_as_set(general, context)?,
+            Test::Remembered(memo, body) => self.remembered(memo, context, |this, context| this.test(body, context))?,
         };
         self.spend(1 + points.weight() / 4)?;
         Ok(points)

@@ -3,6 +3,7 @@
 use super::phrases::shortened;
 use super::{CitedFact, Explainer};
 use crate::spec::Atom;
+use crate::time::Run;
 use crate::trace::Table;
 
 /// The most facts of one explanation.
@@ -19,14 +20,21 @@ pub(super) struct Citation<'t> {
 impl<'t> Explainer<'_, 't> {
     /// The row that matches the atom and lies nearest to `point`, with its own point that is nearest.
     pub(super) fn nearest_row(&mut self, atom: &Atom, point: u64) -> Option<Citation<'t>> {
-        let mut best: Option<Citation<'t>> = None;
-        self.probe.each_row(atom, |table, row| {
-            let near = point.clamp(table.times.start(row), table.times.end(row) - 1);
-            if best.is_none_or(|best| near.abs_diff(point) < best.point.abs_diff(point)) {
-                best = Some(Citation { table, row, point: near });
+        let mut radii = std::iter::successors(Some(16u64), |radius| radius.checked_mul(64));
+        loop {
+            let radius = radii.next().filter(|radius| *radius < self.probe.trace().points() / 8);
+            let run = radius.map(|radius| Run { start: point.saturating_sub(radius), end: point + radius + 1 });
+            let mut best: Option<Citation<'t>> = None;
+            self.probe.each_row_near(atom, run, |table, row| {
+                let near = point.clamp(table.times.start(row), table.times.end(row) - 1);
+                if best.is_none_or(|best| near.abs_diff(point) < best.point.abs_diff(point)) {
+                    best = Some(Citation { table, row, point: near });
+                }
+            });
+            if radius.is_none_or(|radius| best.is_some_and(|best| best.point.abs_diff(point) <= radius)) {
+                return best;
             }
-        });
-        best
+        }
     }
 
     pub(super) fn cite(&mut self, Citation { table, row, point }: Citation<'t>) {

@@ -29,7 +29,7 @@ fn empty(name: &str) -> Diagnostic {
     Diagnostic::new("this trace has no time point").in_file(name).hint("nothing passes by being empty")
 }
 
-pub(super) fn traces(name: &str, Harvest { mut terms, mut sheets, mut faults }: Harvest<'_>) -> Result<Vec<Trace>> {
+pub(super) fn traces(name: &str, Harvest { mut terms, mut sheets, mut faults, .. }: Harvest<'_>) -> Result<Vec<Trace>> {
     faults.check()?;
     let each_record = sheets.iter().any(|sheet| sheet.layout.each_record);
     sheets.retain(|sheet| sheet.rows.len() > 0);

@@ -28,8 +28,49 @@ pub(super) fn short_number(bytes: &[u8], at: usize) -> Option<(Value, usize)> {
     Some((Value::small_decimal(if negative { -digits } else { digits }, scale as u32), end))
 }
 
+/// Reads digits from `at` on, if there are some and few, and says where they end.
+#[inline(always)]
+pub(super) fn leading_whole(bytes: &[u8], at: usize) -> Option<(Value, usize)> {
+    let (digits, end) = more_digits(bytes, at, 0);
+    (1..=INLINE_DIGITS).contains(&(end - at)).then(|| (Value::small(digits), end))
+}
+
+/// Each byte of `word` as a digit's value, and the top bit of each byte that is no digit. Such a byte may spoil later ones.
+#[inline(always)]
+fn as_digits(word: u64) -> (u64, u64) {
+    let digits = word ^ 0x3030_3030_3030_3030;
+    (digits, (digits | digits.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080)
+}
+
+/// The number that the first `length` of eight digits make, for a length of 1 to 8.
+#[inline(always)]
+fn joined(digits: u64, length: usize) -> i64 {
+    // Neighbouring digits are joined, then pairs of them, then fours.
+    let pairs = ((digits << (64 - 8 * length)).wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64
+}
+
+/// The number that is written with the first `length` bytes of `eight`, if they are digits. `length` is 1 to 8.
+#[inline(always)]
+pub(super) fn whole_number(eight: [u8; 8], length: usize) -> Option<Value> {
+    let (digits, others) = as_digits(u64::from_le_bytes(eight));
+    (others << (64 - 8 * length) == 0).then(|| Value::small(joined(digits, length)))
+}
+
 #[inline(always)]
 fn more_digits(bytes: &[u8], mut at: usize, mut digits: i64) -> (i64, usize) {
+    const POWERS: [i64; 9] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+    while let Some(eight) = bytes.get(at..).and_then(<[u8]>::first_chunk::<8>) {
+        let (more, others) = as_digits(u64::from_le_bytes(*eight));
+        let length = others.trailing_zeros() as usize / 8;
+        if length > 0 {
+            (digits, at) = (digits.wrapping_mul(POWERS[length]).wrapping_add(joined(more, length)), at + length);
+        }
+        if length < 8 {
+            return (digits, at);
+        }
+    }
     while let Some(digit) = bytes.get(at).map(|byte| byte.wrapping_sub(b'0')).filter(|digit| *digit < 10) {
         digits = digits.wrapping_mul(10).wrapping_add(digit.into());
         at += 1;

@@ -3,11 +3,11 @@
 //! One pass finds where all the cells end, 64 bytes at a time. Then each wanted column is read in a loop of its own,
 //! where the cells are alike and branches are foreseen. A column that no property names costs nothing more.
 
-use super::cell::short_number;
+use super::cell::{short_number, whole_number};
 use super::dialect::Dialect;
 use super::sheet::Sink;
 use crate::term::Value;
-use crate::trace::flag_bits;
+use crate::vector::find_marks;
 
 /// Scratch space of one thread.
 #[derive(Default)]
@@ -17,17 +17,14 @@ pub(super) struct Grid {
     columns: Vec<Vec<i64>>,
 }
 
-/// The number that is written with the `length` bytes at the top of `word`, if they are one to eight digits.
-#[inline(always)]
-fn digits(word: u64, length: usize) -> Option<i64> {
-    let digits = (word ^ 0x3030_3030_3030_3030) & u64::MAX << (64 - 8 * length);
-    if (digits | digits.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080 != 0 {
-        return None;
-    }
-    // Neighbouring digits are joined, then pairs of them, then fours.
-    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64)
+/// The cells of one column.
+struct Cells<'a> {
+    text: &'a str,
+    /// From the start of the first on.
+    starts: &'a [u32],
+    width: usize,
+    /// The length of what stands between a cell and the next.
+    mark: usize,
 }
 
 impl Grid {
@@ -40,42 +37,21 @@ impl Grid {
         dialect: &Dialect,
         sink: &mut Sink,
     ) -> Option<()> {
-        let (bytes, width, lines) =
-            (text.as_bytes(), columns.len(), super::input::count_lines(text.as_bytes()) as usize);
+        let (bytes, width) = (text.as_bytes(), columns.len());
         let returns = memchr::memchr(b'\r', bytes).map_or(0, |_| memchr::memchr_iter(b'\r', bytes).count());
-        let count = self.find_starts(bytes, dialect.delimiter);
-        let starts = &self.starts[..count];
-        let is_usual = |start: usize, end: usize| {
-            let is_blank =
-                || bytes[start..end].iter().all(|&byte| byte <= b' ' || byte == dialect.delimiter || !byte.is_ascii());
-            bytes[end - 1] == b'\n'
-                && (returns == 0 || bytes[..end - 1].last() == Some(&b'\r'))
-                && (bytes[start].is_ascii_alphanumeric() || !is_blank())
-        };
-        let is_regular = count == lines * width + 1
-            && starts[count - 1] as usize == bytes.len()
-            && (returns == 0 || returns == lines);
-        (is_regular
-            && (0..lines).all(|row| is_usual(starts[row * width] as usize, starts[row * width + width] as usize)))
-        .then_some(())?;
+        self.starts.resize(self.starts.len().max(bytes.len() + 72), 0);
+        let (count, lines) = find_marks(bytes, dialect.delimiter, &mut self.starts);
+        let starts = &self.starts[..=count];
+        let is_regular =
+            count == lines * width && starts[count] as usize == bytes.len() && [0, lines].contains(&returns);
+        (is_regular && are_usual_rows(bytes, starts, width, returns > 0, dialect.delimiter)).then_some(())?;
         self.columns.resize_with(width, Vec::new);
         for (position, values) in
             self.columns.iter_mut().enumerate().filter(|(position, _)| columns[*position].is_some())
         {
-            let (mark, mut readable) = (1 + usize::from(position + 1 == width && returns > 0), true);
-            let cells = (0..lines).map(|row| &starts[row * width + position..][..2]);
-            values.clear();
-            values.extend(cells.map(|cell| {
-                let (start, end) = (cell[0] as usize, cell[1] as usize - mark);
-                whole_number(bytes, start, end)
-                    .or_else(|| other_cell(text, start, end, dialect, sink))
-                    .unwrap_or_else(|| {
-                        readable = false;
-                        Value::MISSING
-                    })
-                    .0
-            }));
-            readable.then_some(())?;
+            let mark = 1 + usize::from(position + 1 == width && returns > 0);
+            values.resize(lines, 0);
+            Cells { text, starts: starts.get(position..)?, width, mark }.read(values, dialect, sink)?;
         }
         sink.batch.add_rows(
             columns.iter().zip(&mut self.columns).filter_map(|(column, values)| Some(((*column)?, values))),
@@ -83,46 +59,70 @@ impl Grid {
         );
         Some(())
     }
+}
 
-    /// Says how many there are. The rest of `starts` is left over.
-    fn find_starts(&mut self, bytes: &[u8], delimiter: u8) -> usize {
-        self.starts.resize(self.starts.len().max(bytes.len() + 72), 0);
-        let mut count = 1;
-        for (block, base) in bytes.chunks(64).zip((1..).step_by(64)) {
-            let mut marks = flag_bits(block, |byte| (byte == delimiter) | (byte == b'\n'));
-            let (found, mut slots) =
-                (marks.count_ones() as usize, self.starts[count..count + 64].as_chunks_mut::<8>().0.iter_mut());
-            // Eight are written whether or not there are as many, which spares a branch for each.
-            while let Some(slots) = slots.next().filter(|_| marks != 0) {
-                for slot in slots {
-                    *slot = base + marks.trailing_zeros();
-                    marks &= marks.wrapping_sub(1);
-                }
+/// Whether each row of `width` cells is one line, and none is blank.
+fn are_usual_rows(bytes: &[u8], starts: &[u32], width: usize, with_returns: bool, delimiter: u8) -> bool {
+    let mut start = 0;
+    starts[1..].chunks_exact(width).all(|cells| {
+        let end = cells[width - 1] as usize;
+        let line = &bytes[std::mem::replace(&mut start, end)..end];
+        let is_blank = || line.iter().all(|&byte| byte <= b' ' || byte == delimiter || !byte.is_ascii());
+        let ends_right = if with_returns { line.ends_with(b"\r\n") } else { line.last() == Some(&b'\n') };
+        ends_right && (line[0].is_ascii_alphanumeric() || !is_blank())
+    })
+}
+
+impl Cells<'_> {
+    /// `None` if some cell could be read in two ways.
+    fn read(&self, values: &mut [i64], dialect: &Dialect, sink: &mut Sink) -> Option<()> {
+        let bytes = self.text.as_bytes();
+        let is_name = |start: usize| bytes[start].is_ascii_alphabetic();
+        // A column is guessed to go on as it starts, and each guess has a loop of its own.
+        match self.starts {
+            [start, ..] if bytes.get(*start as usize).is_some_and(u8::is_ascii_alphabetic) => {
+                self.each(values, |start, end| {
+                    if is_name(start) {
+                        self.name(start, end, dialect, sink)
+                    } else {
+                        self.any(start, end, dialect, sink)
+                    }
+                })
             }
-            count += found;
+            _ => self.each(values, |start, end| match (end - start, bytes[start..].first_chunk::<8>()) {
+                (1, Some(&[digit @ b'0'..=b'9', ..])) => Some(Value::small((digit - b'0').into())),
+                (length @ 2..=8, Some(eight)) => {
+                    whole_number(*eight, length).or_else(|| self.any(start, end, dialect, sink))
+                }
+                (0, _) => Some(Value::MISSING),
+                _ => self.any(start, end, dialect, sink),
+            }),
         }
-        count
     }
-}
 
-/// Also takes an empty cell.
-#[inline(always)]
-fn whole_number(bytes: &[u8], start: usize, end: usize) -> Option<Value> {
-    match end - start {
-        0 => Some(Value::MISSING),
-        1 => bytes[start].is_ascii_digit().then(|| Value::small((bytes[start] - b'0').into())),
-        length @ ..=8 => digits(u64::from_le_bytes(*bytes[..end].last_chunk::<8>()?), length).map(Value::small),
-        _ => None,
+    #[inline(always)]
+    fn each(&self, values: &mut [i64], mut read: impl FnMut(usize, usize) -> Option<Value>) -> Option<()> {
+        let (starts, width, mark) = (self.starts, self.width, self.mark);
+        let mut at = 0;
+        for value in values {
+            let &[start, next] = starts.get(at..at + 2)? else { return None };
+            *value = read(start as usize, next as usize - mark)?.0;
+            at += width;
+        }
+        Some(())
     }
-}
 
-#[inline(never)]
-fn other_cell(text: &str, start: usize, end: usize, dialect: &Dialect, sink: &mut Sink) -> Option<Value> {
-    let bytes = text.as_bytes();
-    let number = if bytes[start].is_ascii_alphabetic() {
-        None
-    } else {
-        short_number(bytes, start).filter(|(_, after)| *after == end)
-    };
-    number.map(|(value, _)| value).or_else(|| sink.text(text, start, end, |text, terms| dialect.value(text, terms)))
+    #[inline(always)]
+    fn name(&self, start: usize, end: usize, dialect: &Dialect, sink: &mut Sink) -> Option<Value> {
+        sink.text(self.text, start, end, |text, terms| dialect.value(text, terms))
+    }
+
+    #[inline(never)]
+    fn any(&self, start: usize, end: usize, dialect: &Dialect, sink: &mut Sink) -> Option<Value> {
+        match short_number(self.text.as_bytes(), start) {
+            _ if start == end => Some(Value::MISSING),
+            Some((value, after)) if after == end => Some(value),
+            _ => self.name(start, end, dialect, sink),
+        }
+    }
 }

@@ -11,6 +11,7 @@ mod dates;
 mod dialect;
 mod document;
 mod fact_lines;
+mod fact_parser;
 mod faults;
 mod fields;
 mod files;
@@ -24,7 +25,9 @@ mod monpoly;
 mod node;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod plain_fact;
 mod ranges;
+mod recent;
 mod sheet;
 mod stamps;
 mod stepped;

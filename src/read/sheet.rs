@@ -2,11 +2,12 @@
 
 use super::faults::Faults;
 use super::input::Chunk;
+use super::recent::Recent;
 use super::{Fields, Job, fields};
 use crate::error::{Diagnostic, Result};
 use crate::parallel::in_order;
 use crate::spec::Layout;
-use crate::term::{Terms, Value};
+use crate::term::{Dispatch, Receiver, Sender, Terms, Value};
 use crate::trace::{Batch, Ints, Rows};
 use foldhash::HashMap;
 use indexmap::IndexSet;
@@ -33,6 +34,7 @@ pub(super) struct Harvest<'a> {
     pub terms: Terms,
     pub sheets: Vec<Sheet<'a>>,
     pub faults: Faults,
+    pub receiver: Receiver,
 }
 
 /// One thread's place to put the records of a chunk.
@@ -44,12 +46,9 @@ pub(super) struct Sink {
     /// `None` for a field that is not read.
     columns: HashMap<String, Option<usize>>,
     skipped_fields: Vec<String>,
-    /// The values of short texts, by their bytes. Most texts of a log are a few names, over and over.
-    recent: Vec<(u128, Value)>,
+    recent: Recent,
+    sender: Sender,
 }
-
-/// A power of two.
-const RECENT_TEXTS: usize = 256;
 
 impl Sink {
     /// The value that `read` makes of `text[start..end]`. One sink must always be given the same `read`.
@@ -61,21 +60,7 @@ impl Sink {
         end: usize,
         read: impl FnOnce(&str, &mut Terms) -> Option<Value>,
     ) -> Option<Value> {
-        let (length, Some(window)) =
-            (end - start, text.as_bytes()[start..].first_chunk::<16>().filter(|_| end - start < 16))
-        else {
-            return read(&text[start..end], &mut self.terms);
-        };
-        let key = u128::from_le_bytes(*window) & !(u128::MAX << (length * 8)) | (length as u128 + 1) << 120;
-        let slot =
-            ((key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize % RECENT_TEXTS;
-        if let Some(&(_, value)) = self.recent.get(slot).filter(|(known, _)| *known == key) {
-            return Some(value);
-        }
-        let value = read(&text[start..end], &mut self.terms)?;
-        self.recent.resize(RECENT_TEXTS, (0, Value::MISSING));
-        self.recent[slot] = (key, value);
-        Some(value)
+        self.recent.value(text, start, end, |text| read(text, &mut self.terms))
     }
 
     /// The column of a field, unless nothing asks for the field.
@@ -104,15 +89,15 @@ impl Sink {
     }
 
     pub fn take(&mut self) -> Piece {
-        self.recent.clear();
-        let (terms, faults) = (std::mem::take(&mut self.terms), std::mem::take(&mut self.faults));
+        self.recent.forget();
+        let (terms, faults) = (self.sender.send(&mut self.terms), std::mem::take(&mut self.faults));
         Piece { terms, rows: self.batch.take(), faults, skipped_fields: std::mem::take(&mut self.skipped_fields) }
     }
 }
 
-/// The records of one chunk, in a table of terms of their own.
+/// The records of one chunk, whose values are those of its sink's table of terms.
 pub(super) struct Piece {
-    terms: Terms,
+    terms: Dispatch,
     rows: Rows,
     faults: Faults,
     skipped_fields: Vec<String>,
@@ -120,6 +105,7 @@ pub(super) struct Piece {
 
 impl<'a> Harvest<'a> {
     pub fn open_sheet(&mut self, file: &str, layout: &'a Layout) {
+        self.receiver = Receiver::default();
         self.sheets.push(Sheet {
             file: file.into(),
             layout,
@@ -131,8 +117,9 @@ impl<'a> Harvest<'a> {
 
     /// Adds to the last sheet.
     pub fn absorb(&mut self, mut piece: Piece) -> Result<()> {
-        let renamed = self.terms.absorb(&piece.terms);
-        piece.rows.columns.iter_mut().for_each(|column| column.rename(&renamed));
+        if let Some(renamed) = self.receiver.receive(&piece.terms, &mut self.terms) {
+            piece.rows.columns.iter_mut().for_each(|column| column.rename(renamed));
+        }
         if let Some(sheet) = self.sheets.last_mut() {
             sheet.rows.append(piece.rows);
             let room = MOST_SKIPPED_NAMES.saturating_sub(sheet.skipped_fields.len());

@@ -60,11 +60,7 @@ pub(super) fn of_sheet(
 pub(super) fn are_whole(values: &Ints) -> bool {
     match *values {
         Ints::Line { first, stride, .. } => Value(first | stride).as_small().is_some(),
-        _ => {
-            let mut tags = 0;
-            values.for_each(|bits| tags |= bits);
-            Value(tags).as_small().is_some()
-        }
+        _ => Value(values.any_bits()).as_small().is_some(),
     }
 }
 

@@ -3,6 +3,7 @@
 mod function;
 mod number;
 mod owned;
+mod relay;
 mod table;
 mod value;
 
@@ -10,6 +11,7 @@ pub(crate) use function::Function;
 pub(crate) use number::Number;
 pub(crate) use owned::Term;
 pub(crate) use owned::{PAIR, RECORD, quoted_if_needed, unescape};
+pub(crate) use relay::{Dispatch, Receiver, Sender};
 pub(crate) use table::{Terms, View};
 pub(crate) use value::Value;
 

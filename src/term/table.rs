@@ -177,11 +177,11 @@ impl Terms {
         self.find(view).unwrap_or_else(|| self.add(view))
     }
 
-    fn add(&mut self, view: View<'_>) -> Value {
+    /// Keeps the content of a view, without making it known to `find`.
+    fn store(&mut self, view: View<'_>) -> Option<Entry> {
         let start = self.parts.len();
-        let entry = match view {
-            View::Missing => return Value::MISSING,
-            View::Bool(truth) => return Value::boolean(truth),
+        Some(match view {
+            View::Missing | View::Bool(_) => return None,
             View::Number(number) => {
                 self.wide.push(number);
                 Entry::Wide { index: self.wide.len() - 1 }
@@ -199,6 +199,12 @@ impl Terms {
                 self.parts.extend(args);
                 Entry::Compound { start, len: args.len() as u32 }
             }
+        })
+    }
+
+    fn add(&mut self, view: View<'_>) -> Value {
+        let Some(entry) = self.store(view) else {
+            return if let View::Bool(truth) = view { Value::boolean(truth) } else { Value::MISSING };
         };
         let at = self.entries.len() as u32;
         if let Some((key, hash)) = short(view) {
@@ -331,10 +337,26 @@ impl Terms {
 
     /// Adds every entry of `other`, and returns what each is called here.
     pub fn absorb(&mut self, other: &Terms) -> Vec<Value> {
-        let mut renamed: Vec<Value> = Vec::with_capacity(other.len());
+        let mut renamed = Vec::with_capacity(other.len());
+        self.absorb_rest(other, &mut renamed);
+        renamed
+    }
+
+    /// A copy of the entries from `start` on, which is good only for [`absorb_rest`](Self::absorb_rest).
+    pub(super) fn tail(&self, start: usize) -> Terms {
+        let mut tail = Terms { base_len: start, ..Terms::default() };
+        for index in start..self.len() {
+            let entry = tail.store(self.entry(index));
+            tail.entries.extend(entry);
+        }
+        tail
+    }
+
+    /// Adds the entries of `other` that `renamed` does not reach yet.
+    pub(super) fn absorb_rest(&mut self, other: &Terms, renamed: &mut Vec<Value>) {
         let mut parts: Vec<Value> = Vec::new();
-        for index in 0..other.len() {
-            let rename = |value: &Value| value.entry().map_or(*value, |index| renamed[index]);
+        for index in renamed.len()..other.len() {
+            let rename = |value: &Value| value.renamed(renamed);
             parts.clear();
             let value = match other.entry(index) {
                 View::List(items) => {
@@ -349,7 +371,6 @@ impl Terms {
             };
             renamed.push(value);
         }
-        renamed
     }
 
     /// The language's order, which holds between two numbers or two texts.

@@ -50,6 +50,17 @@ impl Value {
         (self.0 & TAG_MASK == ENTRY && self.0 >= 0).then_some((self.0 >> TAG_BITS) as usize)
     }
 
+    /// For the bits of several values taken together: false if none of them is an entry.
+    pub fn may_be_entry(self) -> bool {
+        self.0 & TAG_MASK == ENTRY
+    }
+
+    /// The same value in another table, given what each entry is called there.
+    #[inline]
+    pub fn renamed(self, renamed: &[Value]) -> Value {
+        self.entry().map_or(self, |index| renamed[index])
+    }
+
     pub fn as_small(self) -> Option<i64> {
         (self.0 & TAG_MASK == 0).then_some(self.0 >> TAG_BITS)
     }

@@ -2,6 +2,7 @@
 
 use super::Ints;
 use crate::term::Value;
+use std::ops::Range;
 
 /// Values for the rows from `first` on. Rows before and after them lack the field, and take no memory.
 #[derive(Clone, Debug, Default)]
@@ -44,12 +45,9 @@ impl Column {
 
     /// Moves the values to another table of terms, given what each entry is called there.
     pub fn rename(&mut self, renamed: &[Value]) {
-        let mut has_entries = false;
-        if renamed.iter().enumerate().any(|(index, value)| value.entry() != Some(index)) {
-            self.values.for_each(|bits| has_entries |= Value(bits).entry().is_some());
-        }
-        if has_entries {
-            self.values = self.values.map(|bits| Value(bits).entry().map_or(bits, |index| renamed[index].0));
+        let is_blank = matches!(self.values, Ints::Line { stride: 0, first, .. } if first == Value::MISSING.0);
+        if !is_blank && Value(self.values.any_bits()).may_be_entry() {
+            self.values = self.values.map(|bits| Value(bits).renamed(renamed).0);
         }
     }
 
@@ -58,25 +56,32 @@ impl Column {
         let (mut seen, mut found) =
             (vec![false; entries], indexmap::IndexSet::<Value, foldhash::fast::RandomState>::default());
         self.values.for_each(|bits| match Value(bits).entry() {
-            Some(index) if std::mem::replace(&mut seen[index], true) => {}
-            _ => found.extend(Value(bits).present()),
+            Some(index) if seen[index] => {}
+            entry => {
+                entry.inspect(|&index| seen[index] = true);
+                found.extend(Value(bits).present());
+            }
         });
         found.into_iter().collect()
     }
 
-    /// One bit for each of `table_len` rows: whether its value is `wanted`.
-    pub fn equal_bits(&self, wanted: Value, table_len: usize) -> Vec<u64> {
-        let own = self.values.equal_bits(wanted.0);
-        if self.values.len() == table_len {
+    /// One bit for each of `rows`: whether its value is `wanted`.
+    pub fn equal_bits(&self, wanted: Value, rows: Range<usize>) -> Vec<u64> {
+        let present = rows.start.max(self.first)..rows.end.min(self.first + self.values.len());
+        if present.is_empty() {
+            return vec![0; rows.len().div_ceil(64)];
+        }
+        let own = self.values.equal_bits(wanted.0, present.start - self.first..present.end - self.first);
+        if present == rows {
             return own;
         }
-        let mut bits = vec![0; table_len.div_ceil(64) + 1];
+        let (mut bits, skipped) = (vec![0; rows.len().div_ceil(64) + 1], present.start - rows.start);
         for (index, word) in own.into_iter().enumerate() {
-            let (at, moved) = (self.first / 64 + index, u128::from(word) << (self.first % 64));
+            let (at, moved) = (skipped / 64 + index, u128::from(word) << (skipped % 64));
             bits[at] |= moved as u64;
             bits[at + 1] |= (moved >> 64) as u64;
         }
-        bits.truncate(table_len.div_ceil(64));
+        bits.truncate(rows.len().div_ceil(64));
         bits
     }
 }

@@ -1,22 +1,15 @@
 //! Facts with spans, as `.trace` files and the simulator give them, on their way to a trace.
 
-use super::{Batch, Column, Ints, Postings, Rows, Shape, Table, Times, Trace};
+use super::grid::{DeclaredClock, Grid};
+use super::{Batch, Column, Ints, IntsBuilder, Postings, Rows, Shape, Table, Times, Trace};
 use crate::error::{Diagnostic, Place, Result};
-use crate::term::{Number, Terms, Value};
-use crate::time::{Clock, MAX_POINTS};
+use crate::term::{Terms, Value};
+use crate::time::Clock;
 use indexmap::IndexMap;
 use std::sync::Arc;
 
 /// The column that holds the names of atoms with named fields. No field can have this name.
 pub(crate) const NAME_FIELD: &str = "\0name";
-
-/// `clock START..END step STEP`.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct DeclaredClock {
-    pub span: Option<(Number, Number)>,
-    pub step: Option<Number>,
-    pub line: u64,
-}
 
 /// An atom that has a truth value from `start` to `end`, or for one step if `end` is missing.
 #[derive(Clone, Copy, Debug)]
@@ -29,13 +22,32 @@ pub(crate) struct Fact<'a> {
     pub line: u64,
 }
 
-/// Facts of one shape. The first two columns are the start and the end.
+/// Facts of one shape, as they come.
 #[derive(Debug, Default)]
 struct Group {
-    columns: Vec<Vec<i64>>,
-    lines: Vec<i64>,
-    named: Batch,
+    starts: IntsBuilder,
+    ends: IntsBuilder,
+    lines: IntsBuilder,
+    args: Vec<IntsBuilder>,
+    /// The fields of records: the earlier ones, and those that are not yet packed.
+    records: Rows,
+    batch: Batch,
 }
+
+/// Facts of one shape, in packed columns.
+#[derive(Debug)]
+struct Packed {
+    key: GroupKey,
+    starts: Ints,
+    ends: Ints,
+    lines: Ints,
+    args: Vec<Column>,
+    records: Rows,
+}
+
+/// The facts of one part of a file, without their table of terms.
+#[derive(Debug)]
+pub(crate) struct Groups(Vec<Packed>);
 
 /// A name and an arity, or neither for records; and the truth value.
 type GroupKey = (Value, usize, bool);
@@ -45,6 +57,8 @@ type GroupKey = (Value, usize, bool);
 pub(crate) struct Facts {
     pub terms: Terms,
     groups: IndexMap<GroupKey, Group, foldhash::fast::RandomState>,
+    /// A guess at each name's group, which spares hashing.
+    guesses: [usize; 32],
 }
 
 impl Facts {
@@ -52,184 +66,156 @@ impl Facts {
         Facts { terms, ..Facts::default() }
     }
 
+    #[inline]
     pub fn add(&mut self, fact: Fact<'_>) {
         let is_record = fact.args.first().is_some_and(|&first| self.terms.as_field(first).is_some());
         let (name, args) = if is_record { (Value::MISSING, &[][..]) } else { (fact.name, fact.args) };
-        let new = || Group { columns: vec![Vec::new(); args.len() + 2], ..Group::default() };
-        let group = self.groups.entry((name, args.len(), fact.truth)).or_insert_with(new);
-        group.columns[0].push(fact.start.0);
-        group.columns[1].push(fact.end.0);
-        group.columns[2..].iter_mut().zip(args).for_each(|(column, value)| column.push(value.0));
+        let index = self.group((name, args.len(), fact.truth));
+        let group = &mut self.groups[index];
+        group.starts.push(fact.start.0);
+        group.ends.push(fact.end.0);
         group.lines.push(fact.line as i64);
+        group.args.iter_mut().zip(args).for_each(|(column, value)| column.push(value.0));
         if is_record {
-            let fields = fact.args.iter().filter_map(|&arg| self.terms.as_field(arg));
-            let fields = fields.map(|(field, value)| (self.terms.as_text(field).unwrap_or_default(), value));
-            for (field, value) in [(NAME_FIELD, fact.name)].into_iter().chain(fields) {
-                let column = group.named.column(field);
-                group.named.set(column, value);
-            }
-            group.named.end_row(fact.line);
+            group.add_record(fact, &self.terms);
         }
     }
 
-    /// Adds the facts of a later part of the same file.
-    pub fn absorb(&mut self, mut other: Facts) {
-        let renamed = self.terms.absorb(&other.terms);
-        let rename = |bits: i64| Value(bits).entry().map_or(bits, |index| renamed[index].0);
-        for ((name, arity, truth), mut group) in other.groups.drain(..) {
-            let own = self.groups.entry((Value(rename(name.0)), arity, truth)).or_default();
-            own.columns.resize_with(arity + 2, Vec::new);
-            own.columns
-                .iter_mut()
-                .zip(&group.columns)
-                .for_each(|(own, more)| own.extend(more.iter().map(|&v| rename(v))));
-            own.lines.extend(&group.lines);
-            let named = group.named.take();
-            let columns: Vec<usize> = named.fields.iter().map(|field| own.named.column(field)).collect();
-            for row in 0..named.len() {
-                for (&column, values) in columns.iter().zip(&named.columns) {
-                    values.get(row).present().map(|value| own.named.set(column, Value(rename(value.0))));
-                }
-                own.named.end_row(0);
-            }
+    #[inline(always)]
+    fn group(&mut self, key: GroupKey) -> usize {
+        let guess = &mut self.guesses[(key.0.0 >> Value::SPACING) as usize % 32];
+        if self.groups.get_index(*guess).is_none_or(|(known, _)| *known != key) {
+            let entry = self.groups.entry(key);
+            *guess = entry.index();
+            entry.or_insert_with(|| Group {
+                args: (0..key.1).map(|_| IntsBuilder::default()).collect(),
+                ..Group::default()
+            });
         }
+        *guess
     }
 
-    /// The most decimal places of any start or end.
-    fn places(&self) -> u32 {
-        let places = |&time: &i64| match Value(time).as_decimal() {
-            Some((_, places)) => places,
-            None if time == Value::MISSING.0 => 0,
-            None => self.terms.as_number(Value(time)).and_then(Number::parts).map_or(0, |(_, places)| places),
-        };
-        self.groups
-            .values()
-            .flat_map(|group| &group.columns[..2])
-            .filter_map(|times| times.iter().map(places).max())
-            .max()
-            .unwrap_or(0)
+    /// Takes the facts out, and leaves the terms.
+    pub fn take(&mut self) -> Groups {
+        Groups(self.groups.drain(..).map(|(key, group)| group.packed(key)).collect())
+    }
+
+    /// Adds the facts of a later part of the same file. `renamed` says what their entries are called here, if otherwise.
+    pub fn absorb(&mut self, Groups(more): Groups, renamed: Option<&[Value]>) {
+        for mut packed in more {
+            renamed.inspect(|renamed| packed.rename(renamed));
+            let index = self.group(packed.key);
+            let own = &mut self.groups[index];
+            own.starts.append(packed.starts);
+            own.ends.append(packed.ends);
+            own.lines.append(packed.lines);
+            own.args.iter_mut().zip(packed.args).for_each(|(own, more)| own.append(more.values));
+            own.records.append(packed.records);
+        }
     }
 
     /// The facts on a clock with a point at every step.
-    pub fn stepped(self, file: &str, declared: DeclaredClock) -> Result<Trace> {
-        let grid = Grid::fit(&self, file, declared)?;
-        let clock = Clock::even(grid.scale, grid.step, grid.first, grid.step, grid.len);
-        self.finish(file, clock, |terms, time, line| {
-            grid.point(terms, time).ok_or_else(|| grid.off_grid(terms, time, file, line))
-        })
+    pub fn stepped(mut self, file: &str, declared: DeclaredClock) -> Result<Trace> {
+        let Groups(groups) = self.take();
+        let spans: Vec<[&Ints; 2]> = groups.iter().map(|group| [&group.starts, &group.ends]).collect();
+        let (grid, terms) = (Grid::fit(&spans, &self.terms, file, declared)?, &self.terms);
+        let (clock, shared_file) = (grid.clock(), Arc::<str>::from(file));
+        let table = |group: Packed| match group.times(clock.len(), |time| grid.point(terms, time)) {
+            Ok(times) => Ok(group.into_table(times, shared_file.clone())),
+            Err((line, Some(time))) => Err(grid.off_grid(terms, time, file, line)),
+            Err((line, None)) => Err(outside(file, line)),
+        };
+        let tables = groups.into_iter().map(table).collect::<Result<_>>()?;
+        Ok(Trace::new(file.into(), clock, Arc::new(self.terms), tables, None))
     }
 
     /// The facts on a given clock. Their times are points of it.
-    pub fn at_points(self, file: &str, clock: Clock) -> Result<Trace> {
-        self.finish(file, clock, |_, time, _| Ok(time.point() as i64))
+    pub fn at_points(mut self, file: &str, clock: Clock) -> Result<Trace> {
+        let shared_file = Arc::<str>::from(file);
+        let table = |group: Packed| {
+            let times = group.times(clock.len(), Value::as_small).map_err(|(line, _)| outside(file, line))?;
+            Ok(group.into_table(times, shared_file.clone()))
+        };
+        let tables = self.take().0.into_iter().map(table).collect::<Result<_>>()?;
+        Ok(Trace::new(file.into(), clock, Arc::new(self.terms), tables, None))
     }
+}
 
-    fn finish(self, file: &str, clock: Clock, point: impl Fn(&Terms, Value, u64) -> Result<i64>) -> Result<Trace> {
-        let (file, mut tables): (Arc<str>, _) = (file.into(), Vec::new());
-        for ((name, _, truth), mut group) in self.groups {
-            let (starts, ends) = group.columns.split_at_mut(1);
-            for ((start, end), &line) in starts[0].iter_mut().zip(&mut ends[0]).zip(&group.lines) {
-                *start = point(&self.terms, Value(*start), line as u64)?;
-                *end = Value(*end).present().map_or(Ok(*start + 1), |end| point(&self.terms, end, line as u64))?;
-                if *start < 0 || *end > clock.len() as i64 {
-                    let fault =
-                        Diagnostic::new("this fact lies outside the trace's clock").at(Place::line(&file, line as u64));
-                    return Err(fault.hint("widen the `clock` line, or leave it out; its end is not included").into());
-                }
-            }
-            tables.push(group.into_table(name, truth, file.clone()));
-        }
-        Ok(Trace::new(file.to_string(), clock, Arc::new(self.terms), tables, None))
-    }
+fn outside(file: &str, line: u64) -> crate::Error {
+    let fault = Diagnostic::new("this fact lies outside the trace's clock").at(Place::line(file, line));
+    fault.hint("widen the `clock` line, or leave it out; its end is not included").into()
 }
 
 impl Group {
-    fn into_table(mut self, name: Value, truth: bool, file: Arc<str>) -> Table {
-        let instants = self.columns[0].iter().zip(&self.columns[1]).all(|(start, end)| start + 1 == *end);
-        let order = (!self.columns[0].is_sorted()).then(|| {
+    fn add_record(&mut self, fact: Fact<'_>, terms: &Terms) {
+        let fields = fact.args.iter().filter_map(|&arg| terms.as_field(arg));
+        let fields = fields.map(|(field, value)| (terms.as_text(field).unwrap_or_default(), value));
+        for (field, value) in [(NAME_FIELD, fact.name)].into_iter().chain(fields) {
+            let column = self.batch.column(field);
+            self.batch.set(column, value);
+        }
+        self.batch.end_row(0);
+    }
+
+    fn packed(mut self, key: GroupKey) -> Packed {
+        self.records.append(self.batch.take());
+        let [starts, ends, lines] = [self.starts, self.ends, self.lines].map(IntsBuilder::finish);
+        let args = self.args.into_iter().map(|values| values.finish().into()).collect();
+        Packed { key, starts, ends, lines, args, records: self.records }
+    }
+}
+
+impl Packed {
+    fn rename(&mut self, renamed: &[Value]) {
+        self.key.0 = self.key.0.renamed(renamed);
+        self.args.iter_mut().chain(&mut self.records.columns).for_each(|column| column.rename(renamed));
+        for times in [&mut self.starts, &mut self.ends] {
+            let mut column = Column::from(std::mem::take(times));
+            column.rename(renamed);
+            *times = column.values;
+        }
+    }
+
+    /// The times as points of a clock of `len`. Fails with the first line that has no place on it, and with its time
+    /// if that lies between points.
+    fn times(&self, len: u64, point: impl Fn(Value) -> Option<i64>) -> Result<Times, (u64, Option<Value>)> {
+        let starts = self.starts.map(|start| point(Value(start)).unwrap_or(-1));
+        let last_end = starts.bounds().filter(|(first, _)| *first >= 0).map(|(_, last)| last + 1);
+        let has_ends = self.ends.bounds() != Some((Value::MISSING.0, Value::MISSING.0));
+        if !has_ends && last_end.is_some_and(|end| end <= len as i64) {
+            return Ok(Times { starts, ends: None });
+        }
+        let (mut ends, mut instants) = (IntsBuilder::default(), true);
+        for row in 0..starts.len() {
+            let point = |time: Value| point(time).ok_or_else(|| (self.lines.get(row) as u64, Some(time)));
+            let start = point(Value(self.starts.get(row)))?;
+            let end = Value(self.ends.get(row)).present().map_or(Ok(start + 1), point)?;
+            if start < 0 || end > len as i64 {
+                return Err((self.lines.get(row) as u64, None));
+            }
+            instants &= end == start + 1;
+            ends.push(end);
+        }
+        Ok(Times { starts, ends: (!instants).then(|| ends.finish()) })
+    }
+
+    fn into_table(mut self, mut times: Times, file: Arc<str>) -> Table {
+        let (name, _, truth) = self.key;
+        if !times.starts.is_sorted() {
             let mut order: Vec<u32> = (0..self.lines.len() as u32).collect();
-            order.sort_by_key(|&row| self.columns[0][row as usize]);
-            order
-        });
-        let pack = |items: &Vec<i64>| {
-            let packed = Ints::from_slice(items);
-            order.as_ref().map(|order| packed.gather(order)).unwrap_or(packed)
-        };
-        let times = Times { starts: pack(&self.columns[0]), ends: (!instants).then(|| pack(&self.columns[1])) };
-        let (shape, columns) = if name == Value::MISSING {
-            let named = self.named.take();
-            let Rows { fields, columns, .. } = order.as_ref().map(|order| named.gather(order)).unwrap_or(named);
-            (Shape::Records { names: fields.get_index_of(NAME_FIELD), fields }, columns)
-        } else {
-            (Shape::Atoms { name }, self.columns[2..].iter().map(|values| Column::from(pack(values))).collect())
-        };
-        Table { shape, truth, columns, times, file, lines: pack(&self.lines), postings: Postings::default() }
-    }
-}
-
-/// The points of a stepped clock, in ticks.
-struct Grid {
-    scale: u32,
-    step: i128,
-    first: i128,
-    len: u64,
-}
-
-impl Grid {
-    fn fit(facts: &Facts, file: &str, declared: DeclaredClock) -> Result<Grid> {
-        let fault = |message: &str| Diagnostic::new(message).at(Place::line(file, declared.line));
-        let scale_of = |number: Number| number.parts().map_or(0, |(_, scale)| scale);
-        let declared_numbers = declared.span.into_iter().flat_map(|(start, end)| [start, end]).chain(declared.step);
-        let scale = declared_numbers.map(scale_of).fold(facts.places(), u32::max);
-        let step = declared.step.map_or(1, |step| step.ticks(scale).0);
-        let mut grid = Grid { scale, step, first: 0, len: 0 };
-        let (first, end) = match declared.span {
-            Some((start, end)) => (start.ticks(scale).0, end.ticks(scale).0),
-            None => grid
-                .extent(facts)
-                .ok_or_else(|| fault("this trace has no time point").hint("nothing passes by being empty"))?,
-        };
-        if step <= 0 || end <= first {
-            return Err(fault("this trace has no time point")
-                .hint("a clock runs forwards, with a step above 0")
-                .into());
+            order.sort_by_key(|&row| times.start(row as usize));
+            (times, self.lines) = (times.gather(&order), self.lines.gather(&order));
+            self.args.iter_mut().for_each(|column| column.values = column.values.gather(&order));
+            if name == Value::MISSING {
+                self.records = self.records.gather(&order);
+            }
         }
-        let len = u64::try_from((end - first + step - 1) / step).ok().filter(|len| *len <= MAX_POINTS);
-        grid.len =
-            len.ok_or_else(|| fault("this clock has more than 10^17 steps").hint("round the times to fewer places"))?;
-        grid.first = first;
-        Ok(grid)
-    }
-
-    /// From the earliest start to the latest end.
-    fn extent(&self, facts: &Facts) -> Option<(i128, i128)> {
-        let spans = facts.groups.values().flat_map(|group| group.columns[0].iter().zip(&group.columns[1]));
-        let ticks = |time: i64| self.ticks(&facts.terms, Value(time));
-        let spans = spans
-            .filter_map(|(&start, &end)| ticks(start).map(|start| (start, ticks(end).unwrap_or(start + self.step))));
-        spans.reduce(|(first, last), (start, end)| (first.min(start), last.max(end)))
-    }
-
-    #[inline(always)]
-    fn ticks(&self, terms: &Terms, time: Value) -> Option<i128> {
-        match time.as_decimal() {
-            Some((digits, scale)) if scale == self.scale => Some(digits.into()),
-            None if time == Value::MISSING => None,
-            _ => Some(terms.as_number(time)?.ticks(self.scale)).filter(|(_, exact)| *exact).map(|(ticks, _)| ticks),
-        }
-    }
-
-    #[inline(always)]
-    fn point(&self, terms: &Terms, time: Value) -> Option<i64> {
-        let ticks = self.ticks(terms, time)? - self.first;
-        let steps = if self.step == 1 { ticks } else { (ticks % self.step == 0).then(|| ticks / self.step)? };
-        Some(steps.clamp(-1, i128::from(MAX_POINTS) + 1) as i64)
-    }
-
-    fn off_grid(&self, terms: &Terms, time: Value, file: &str, line: u64) -> crate::Error {
-        let (step, first) = (Number::decimal(self.step, self.scale), Number::decimal(self.first, self.scale));
-        let message =
-            format!("the time {} is not on the clock, which starts at {first} and has step {step}", terms.term(time));
-        Diagnostic::new(message).at(Place::line(file, line)).hint("declare a finer step in the `clock` line").into()
+        let (shape, columns) = match self.records {
+            _ if name != Value::MISSING => (Shape::Atoms { name }, self.args),
+            Rows { fields, columns, .. } => {
+                (Shape::Records { names: fields.get_index_of(NAME_FIELD), fields }, columns)
+            }
+        };
+        Table { shape, truth, columns, times, file, lines: self.lines, postings: Postings::default() }
     }
 }

@@ -1,5 +1,8 @@
 //! A row of integers, stored as narrowly as its contents allow.
 
+use crate::vector::{flag_bits, widest};
+use std::ops::Range;
+
 /// Evenly spaced integers take no memory; others take one, two, four or eight bytes each.
 #[derive(Clone, Debug)]
 pub(crate) enum Ints {
@@ -59,17 +62,14 @@ fn magnitude(item: i64) -> i64 {
     item ^ (item >> 63)
 }
 
-/// One bit for each of up to 64 items: whether it passes the test. Written so that it compiles to vector instructions.
+/// The items at another width, which must hold them.
 #[inline(always)]
-pub(crate) fn flag_bits<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> u64 {
-    let mut flags = [0u8; 64];
-    match items.first_chunk::<64>() {
-        Some(whole) => flags = whole.map(|item| u8::from(test(item))),
-        None => flags.iter_mut().zip(items).for_each(|(flag, item)| *flag = u8::from(test(*item))),
+fn resized<A: Width, B: Width>(items: &[A], out: &mut Vec<B>) {
+    let start = out.len();
+    out.resize(start + items.len(), B::narrow(0));
+    for (slot, item) in out[start..].iter_mut().zip(items) {
+        *slot = B::narrow(item.wide());
     }
-    // The multiplication gathers the low bits of eight bytes in the top byte.
-    let pack = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks::<8>().0.iter().rev().fold(0, |word, eight| word << 8 | pack(eight))
 }
 
 impl Default for Ints {
@@ -88,16 +88,40 @@ impl Ints {
     }
 
     pub fn from_slice(items: &[i64]) -> Ints {
-        let Some(&first) = items.first() else { return Ints::default() };
-        if let Some(stride) = items.get(1).map_or(Some(0), |second| second.checked_sub(first)) {
-            let line = Ints::Line { first, stride, len: items.len() };
-            let bent = |bent, (a, b): (&i64, &i64)| bent | (b.wrapping_sub(*a) ^ stride);
-            let end = i128::from(first) + i128::from(stride) * (items.len() as i128 - 1);
-            if end == items[items.len() - 1].into() && items.iter().zip(&items[1..]).fold(0, bent) == 0 {
-                return line;
-            }
+        #[inline(always)]
+        fn narrowed<T: Width>(items: &[i64]) -> Ints {
+            let mut out = Vec::with_capacity(items.len());
+            resized(items, &mut out);
+            T::wrap(out)
         }
-        Ints::packed(bytes_for(items.iter().fold(0, |all, &item| all | magnitude(item))), items.iter().copied())
+        let (Some(&first), Some(&last)) = (items.first(), items.last()) else { return Ints::default() };
+        let stride = items.get(1).map_or(Some(0), |second| second.checked_sub(first));
+        let ends_right =
+            |stride: &i64| i128::from(first) + i128::from(*stride) * (items.len() as i128 - 1) == last.into();
+        let stride = stride.filter(ends_right);
+        widest(
+            #[inline(always)]
+            || {
+                let (mut bent, mut all) = (0, 0);
+                if let Some(stride) = stride {
+                    for (a, b) in items.iter().zip(&items[1..]) {
+                        bent |= b.wrapping_sub(*a) ^ stride;
+                    }
+                    if bent == 0 {
+                        return Ints::Line { first, stride, len: items.len() };
+                    }
+                }
+                for &item in items {
+                    all |= magnitude(item);
+                }
+                match bytes_for(all) {
+                    1 => narrowed::<i8>(items),
+                    2 => narrowed::<i16>(items),
+                    4 => narrowed::<i32>(items),
+                    _ => Ints::I64(items.to_vec()),
+                }
+            },
+        )
     }
 
     fn packed(bytes: usize, items: impl Iterator<Item = i64>) -> Ints {
@@ -130,6 +154,7 @@ impl Ints {
             Ints::Line { first, stride, .. } => first.wrapping_add(stride.wrapping_mul(index as i64)))
     }
 
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = i64> + '_ {
         (0..self.len()).map(|index| self.get(index))
     }
@@ -141,21 +166,40 @@ impl Ints {
     }
 
     pub fn is_sorted(&self) -> bool {
-        with_items!(self, items => items.is_sorted(), Ints::Line { stride, .. } => *stride >= 0)
+        // A block is looked at whole, which takes no branch.
+        fn rises<T: Width + Ord>(items: &[T]) -> bool {
+            let rising = |(a, b): (&[T], &[T])| a.iter().zip(b).fold(true, |all, (a, b)| all & (a <= b));
+            items.chunks(256).zip(items[items.len().min(1)..].chunks(256)).all(rising)
+        }
+        with_items!(self, items => rises(items), Ints::Line { stride, .. } => *stride >= 0)
     }
 
     pub fn contains(&self, wanted: i64) -> bool {
-        self.equal_bits(wanted).iter().any(|word| *word != 0)
+        self.equal_bits(wanted, 0..self.len()).iter().any(|word| *word != 0)
+    }
+
+    /// The bits that are set in any item.
+    pub fn any_bits(&self) -> i64 {
+        with_items!(self, items => Width::wide(items.iter().copied().reduce(|all, item| all | item).unwrap_or(0)),
+            Ints::Line { stride, len, .. } => self.iter().take(if *stride == 0 { 1 } else { *len }).fold(0, |all, item| all | item))
     }
 
     /// The least and the greatest item.
     pub fn bounds(&self) -> Option<(i64, i64)> {
+        fn ends<T: Width + Ord>(items: &[T]) -> (i64, i64) {
+            let wider = |(least, most): (T, T), &item: &T| (least.min(item), most.max(item));
+            let (least, most) = items.iter().fold((items[0], items[0]), wider);
+            (least.wide(), most.wide())
+        }
         let last = self.len().checked_sub(1)?;
-        with_items!(self, items => Some((items.iter().copied().min()?.wide(), items.iter().copied().max()?.wide())),
-            _ => Some((self.get(0).min(self.get(last)), self.get(0).max(self.get(last)))))
+        Some(with_items!(self, items => ends(items),
+            _ => (self.get(0).min(self.get(last)), self.get(0).max(self.get(last)))))
     }
 
     pub fn append(&mut self, other: Ints) {
+        if other.len() == 0 {
+            return;
+        }
         if self.len() == 0 {
             return *self = other;
         }
@@ -166,14 +210,21 @@ impl Ints {
         {
             return *len += more;
         }
-        if other.len() > 0 && (other.bytes() > self.bytes() || matches!(self, Ints::Line { .. })) {
-            *self = Ints::packed(other.bytes().max(self.bytes()), self.iter());
+        if other.bytes() > self.bytes() || matches!(self, Ints::Line { .. }) {
+            *self = self.widened(other.bytes().max(self.bytes()));
         }
-        fn extend<T: Width>(items: &mut Vec<T>, other: &Ints) {
-            with_items!(other, more => items.extend(more.iter().map(|item| T::narrow(item.wide()))),
-                _ => items.extend(other.iter().map(T::narrow)));
-        }
-        with_items!(self, items => extend(items, &other), _ => {});
+        with_items!(self, items => other.add_to(items), _ => {});
+    }
+
+    fn add_to<T: Width>(&self, out: &mut Vec<T>) {
+        with_items!(self, items => out.extend(items.iter().map(|item| T::narrow(item.wide()))),
+            _ => out.extend(self.iter().map(T::narrow)));
+    }
+
+    fn widened(&self, bytes: usize) -> Ints {
+        let mut wider = Ints::packed(bytes, std::iter::empty());
+        with_items!(&mut wider, items => self.add_to(items), _ => {});
+        wider
     }
 
     /// The items at `rows`, in that order.
@@ -194,17 +245,28 @@ impl Ints {
         out
     }
 
-    /// One bit for each item: whether it equals `wanted`.
-    pub fn equal_bits(&self, wanted: i64) -> Vec<u64> {
+    /// One bit for each item of `range`: whether it equals `wanted`.
+    pub fn equal_bits(&self, wanted: i64, range: Range<usize>) -> Vec<u64> {
         fn compare<T: Width + PartialEq>(items: &[T], wanted: i64) -> Vec<u64> {
-            let narrow = T::narrow(wanted);
-            if narrow.wide() != wanted {
-                return vec![0; items.len().div_ceil(64)];
+            let (narrow, mut bits) = (T::narrow(wanted), vec![0; items.len().div_ceil(64)]);
+            if narrow.wide() == wanted {
+                widest(
+                    #[inline(always)]
+                    || {
+                        for (word, chunk) in bits.iter_mut().zip(items.chunks(64)) {
+                            *word = flag_bits(chunk, |item| item == narrow);
+                        }
+                    },
+                );
             }
-            items.chunks(64).map(|chunk| flag_bits(chunk, |item| item == narrow)).collect()
+            bits
         }
-        with_items!(self, items => compare(items, wanted),
-            _ => Ints::packed(self.bytes(), self.iter()).equal_bits(wanted))
+        with_items!(self, items => compare(&items[range], wanted),
+        Ints::Line { first, stride, .. } => {
+            let first = first.wrapping_add(stride.wrapping_mul(range.start as i64));
+            let part = Ints::Line { first, stride: *stride, len: range.len() };
+            part.widened(part.bytes()).equal_bits(wanted, 0..range.len())
+        })
     }
 }
 
@@ -229,9 +291,19 @@ impl IntsBuilder {
         self.recent.clear();
     }
 
-    pub fn finish(mut self) -> Ints {
+    pub fn append(&mut self, items: Ints) {
         self.flush();
-        self.done
+        self.done.append(items);
+    }
+
+    /// Leaves the builder empty.
+    pub fn take(&mut self) -> Ints {
+        self.flush();
+        std::mem::take(&mut self.done)
+    }
+
+    pub fn finish(mut self) -> Ints {
+        self.take()
     }
 }
 
@@ -262,7 +334,10 @@ mod tests {
             pieces.iter().for_each(|piece| ints.append(Ints::from_slice(piece)));
             let plain = pieces.concat();
             prop_assert_eq!(&ints.iter().collect::<Vec<_>>(), &plain);
-            let bits = ints.equal_bits(wanted);
+            let bits = ints.equal_bits(wanted, 0..plain.len());
+            prop_assert_eq!(ints.is_sorted(), plain.is_sorted());
+            prop_assert_eq!(ints.any_bits(), plain.iter().fold(0, |all, item| all | item));
+            prop_assert_eq!(ints.bounds(), plain.iter().copied().min().zip(plain.iter().copied().max()));
             for (index, item) in plain.iter().enumerate() {
                 prop_assert_eq!(bits[index / 64] >> (index % 64) & 1 == 1, *item == wanted);
             }

@@ -4,13 +4,15 @@ mod aligned;
 mod column;
 mod consistency;
 mod facts;
+mod grid;
 mod ints;
 mod rows;
 mod table;
 
 pub(crate) use column::Column;
-pub(crate) use facts::{DeclaredClock, Fact, Facts, NAME_FIELD};
-pub(crate) use ints::{Ints, IntsBuilder, flag_bits};
+pub(crate) use facts::{Fact, Facts, Groups, NAME_FIELD};
+pub(crate) use grid::DeclaredClock;
+pub(crate) use ints::{Ints, IntsBuilder};
 pub(crate) use rows::{Batch, Rows};
 pub(crate) use table::{Postings, Shape, Table, Times};
 
@@ -160,7 +162,7 @@ impl Trace {
         for table in &mut trace.tables {
             table.columns.iter_mut().for_each(|column| column.rename(renamed));
             if let Shape::Atoms { name } = &mut table.shape {
-                *name = name.entry().map_or(*name, |index| renamed[index]);
+                *name = name.renamed(renamed);
             }
         }
         trace.log.iter_mut().flat_map(|log| &mut log.dates).for_each(|dates| dates.rename(renamed));

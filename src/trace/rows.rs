@@ -11,6 +11,8 @@ pub(crate) struct Batch {
     /// For each field, the first row that has it and the values from there on.
     columns: Vec<(usize, Vec<i64>)>,
     lines: Vec<i64>,
+    /// In the place of `lines`, for rows that came as whole columns.
+    whole_lines: Option<Ints>,
 }
 
 impl Batch {
@@ -42,14 +44,14 @@ impl Batch {
         self.lines.push(line as i64);
     }
 
-    /// Fills an empty batch with whole columns, whose vectors are exchanged for empty ones.
+    /// Fills an empty batch with whole columns, whose vectors are exchanged for empty ones. It must be taken next.
     pub fn add_rows<'a>(
         &mut self,
         columns: impl Iterator<Item = (usize, &'a mut Vec<i64>)>,
         lines: std::ops::Range<u64>,
     ) {
         columns.for_each(|(column, values)| std::mem::swap(&mut self.columns[column].1, values));
-        self.lines.extend(lines.start as i64..lines.end as i64);
+        self.whole_lines = Some(Ints::counting(lines.start as i64, (lines.end - lines.start) as usize));
     }
 
     /// Forgets the fields that were set since the last row ended.
@@ -67,7 +69,7 @@ impl Batch {
         let columns: Vec<Column> = self.columns.iter_mut().map(pack).collect();
         let used = self.fields.iter().cloned().zip(columns).filter(|(_, column)| column.values.len() > 0);
         let (fields, columns) = used.unzip();
-        let lines = Ints::from_slice(&self.lines);
+        let lines = self.whole_lines.take().unwrap_or_else(|| Ints::from_slice(&self.lines));
         self.lines.clear();
         Rows { fields, columns, lines }
     }

@@ -2,10 +2,12 @@
 
 use super::{Column, Ints};
 use crate::term::{RECORD, Term, Terms, Value};
+use crate::time::{Run, gallop};
 use foldhash::HashMap;
 use indexmap::IndexSet;
 use roaring::RoaringBitmap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Shape {
@@ -49,9 +51,14 @@ impl Times {
     }
 }
 
-/// The rows that have a given value in a given column, found when first asked for.
+/// What is found out about a table when it is first asked for.
 #[derive(Debug, Default)]
-pub(crate) struct Postings(Mutex<HashMap<(usize, Value), Arc<RoaringBitmap>>>);
+pub(crate) struct Postings {
+    /// The rows that have a given value in a given column.
+    lists: Mutex<HashMap<(usize, Value), Arc<RoaringBitmap>>>,
+    /// The most points of a row.
+    longest: OnceLock<u64>,
+}
 
 /// A copy starts afresh, since it is made in order to be changed.
 impl Clone for Postings {
@@ -79,10 +86,19 @@ impl Table {
         self.times.starts.len()
     }
 
+    /// At least the rows that are true somewhere in `run`.
+    pub fn rows_near(&self, run: Run) -> Range<usize> {
+        let lengths = || (0..self.len()).map(|row| self.times.end(row) - self.times.start(row));
+        let longest =
+            self.times.ends.as_ref().map_or(1, |_| *self.postings.longest.get_or_init(|| lengths().max().unwrap_or(1)));
+        let first = gallop(0, self.len(), |row| self.times.start(row) + longest <= run.start);
+        first..gallop(first, self.len(), |row| self.times.start(row) < run.end)
+    }
+
     pub fn rows_with(&self, column: usize, value: Value) -> Arc<RoaringBitmap> {
-        let mut postings = self.postings.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut postings = self.postings.lists.lock().unwrap_or_else(PoisonError::into_inner);
         let scan = || {
-            let bits = self.columns[column].equal_bits(value, self.len());
+            let bits = self.columns[column].equal_bits(value, 0..self.len());
             let bytes: Vec<u8> = bits.iter().flat_map(|word| word.to_le_bytes()).collect();
             Arc::new(RoaringBitmap::from_lsb0_bytes(0, &bytes))
         };

@@ -132,6 +132,41 @@ proptest! {
     }
 }
 
+fn fact() -> impl Strategy<Value = String> {
+    let argument = "-?[0-9]{1,19}(\\.[0-9]{1,3})?|[ab_][a-c_0-9.é]{0,18}|true|false|truer|f\\(a\\)|1e3|'a b'";
+    let arguments = (prop::collection::vec(argument, 0..3), ", ?").prop_map(|(args, comma)| args.join(&comma));
+    ("[0-9]{1,2}(\\.\\.1[0-9]{2})? {1,3}", "!q|p|p_2|true", arguments, "\r?").prop_map(
+        |(time, name, arguments, end)| {
+            if arguments.is_empty() { format!("{time}{name}{end}") } else { format!("{time}{name}({arguments}){end}") }
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// The fast path takes no line that starts with a space.
+    #[test]
+    fn plain_facts_agree_with_the_general_parser(facts in prop::collection::vec(fact(), 1..12)) {
+        let read = |indent: &str| {
+            let text: String = facts.iter().map(|fact| format!("{indent}{fact}\n")).collect();
+            let traces = tracecheck::Reader::new().parse("a.trace", text);
+            traces.map(|traces| traces[0].to_text()).map_err(|error| error.diagnostics()[0].message.clone())
+        };
+        prop_assert_eq!(read(""), read(" "));
+    }
+}
+
+#[test]
+fn names_keep_their_meaning_when_a_thread_starts_a_new_table() {
+    let rows = 300_000;
+    let log: String = (0..rows).map(|t| format!("{t},n{t},n{}\n", t / 2)).collect();
+    let halves = "property P: forall X. always (row(half: X) => once row(name: X))";
+    let count = format!("property Q: count(X where eventually row(name: X)) = {rows}");
+    let report = check(&[("a.csv", format!("t,name,half\n{log}"))], &format!("{halves} {count}"), 1);
+    assert!(report.passed(), "{report}");
+}
+
 #[test]
 fn a_fault_in_a_later_chunk_has_its_own_line() {
     for (name, log) in fast_and_general(&["1".into()], 0) {

@@ -17,8 +17,10 @@ pub fn read(stories: &[Story]) -> Vec<Trace> {
 pub fn check(property: &Formula, traces: &[Trace], complete: bool) -> Outcome {
     let text = print::spec(property);
     let spec = Spec::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
-    let report = Checker::new(&spec).property("Main").complete(complete).threads(1).check(traces);
-    let mut report = report.unwrap_or_else(|error| panic!("{error}\n{text}"));
+    let checker = Checker::new(&spec).property("Main").complete(complete).threads(1);
+    let mut report = checker.check(traces).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    let in_stretches = checker.stretch_rows(2).check(traces).unwrap();
+    assert_eq!(in_stretches.results, report.results, "in stretches\n{text}");
     assert_eq!(report.results.len(), 1, "{:?}\n{text}", report.errors);
     report.results.remove(0)
 }
