@@ -69,6 +69,9 @@ fn readers_and_engine(criterion: &mut Criterion, rows: u64) {
         ),
     ];
     in_memory(criterion, "response", &table, &formulas);
+    let each = (1..=100)
+        .map(|n| format!("property P{n}: forall X. always (asks(id: X) => eventually[1,{n}] answers(id: X))\n"));
+    in_memory(criterion, "response", &table, &[("a hundred windows", &each.collect::<String>())]);
 }
 
 fn shapes(criterion: &mut Criterion, rows: u64) {

@@ -93,3 +93,12 @@ fn a_subformula_is_worked_out_once_whatever_its_variables_are_called() {
     };
     assert!(least_budget(&["First", "Second"]) < least_budget(&["Second"]));
 }
+
+#[test]
+fn a_large_join_on_two_variables_finds_each_pair_and_no_other() {
+    let asks = (0..70_000).map(|n| format!("{n} asks({}, {})\n", n % 331, n / 331));
+    let answers = (0..70_000).filter(|n| n % 1000 != 7).map(|n| format!("70000 answers({}, {})\n", n / 331, n % 331));
+    let trace = Trace::parse(&asks.chain(answers).collect::<String>()).unwrap();
+    let spec = Spec::parse("property P: forall A, B. always (asks(A, B) => eventually answers(B, A))").unwrap();
+    assert_eq!(Checker::new(&spec).complete(true).examples(0).check([&trace]).unwrap().results[0].violations, 70);
+}

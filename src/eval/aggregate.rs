@@ -168,7 +168,9 @@ impl<'t> Engine<'t> {
         let [mut starts, mut ends] = self.windows_of_events(span, lookup, context)?;
         self.spend(starts.len() as u64)?;
         for points in [&mut starts, &mut ends] {
-            points.sort_unstable();
+            if !points.is_sorted() {
+                points.sort_unstable();
+            }
             points.push(u64::MAX);
         }
         let (runs, mut begun, mut over) = (context.runs(), 0, 0);
@@ -186,11 +188,11 @@ impl<'t> Engine<'t> {
     }
 
     /// For each binding, the starts and ends of the runs from which its rows are seen. They may reach outside `context`.
-    fn windows_of_events(&mut self, span: &Span, lookup: &Lookup, context: &TimeSet) -> Flow<[Vec<u64>; 2]> {
+    fn windows_of_events(&mut self, span: &Span, lookup: &Lookup, context: &TimeSet) -> Flow<[SmallVec<[u64; 32]>; 2]> {
         let (index, window, clock, mut rows) = (self.index(lookup), self.window(span), self.clock(), SmallVec::new());
         let wider = window[1].cover(&filled(context), clock);
         wider.hull().map_or(Ok(()), |hull| self.rows_by_binding(&index, lookup, &wider, hull, &mut rows))?;
-        let [mut starts, mut ends] = [(); 2].map(|()| Vec::<u64>::with_capacity(rows.len() + 1));
+        let [mut starts, mut ends] = [(); 2].map(|()| SmallVec::<[u64; 32]>::with_capacity(rows.len() + 1));
         let mut last = None;
         for &row in &rows {
             let run = window[0].seers_of_point(index.times.start(row as usize), clock);

@@ -1,10 +1,12 @@
 //! The matches of an atom, sorted by some of its variables and then by time.
 
 use super::scan;
+use super::screen::Screen;
 use crate::spec::Atom;
 use crate::term::{Terms, Value};
 use crate::time::{Run, Runs, TimeSet, gallop, push_run};
 use crate::trace::{Ints, Times, Trace};
+use std::cell::OnceCell;
 use std::cmp::Ordering;
 use std::ops::Range;
 
@@ -21,6 +23,8 @@ pub(super) struct Index {
     keys: usize,
     pub times: Times,
     directory: Directory,
+    /// For a large index with several keys. Many indexes are only walked, so it is made by the first lookup.
+    screen: OnceCell<Screen>,
     /// For rows with spans: a binary tree over blocks of `FEW` rows, of the latest end in each.
     latest_ends: Vec<u64>,
 }
@@ -81,7 +85,14 @@ impl Index {
             columns.iter_mut().zip(values).for_each(|(column, values)| column.append(values));
             times.append(selection.table.times.gather(&rows));
         }
-        let mut index = Index { columns, keys, times, directory: Directory::default(), latest_ends: Vec::new() };
+        let mut index = Index {
+            columns,
+            keys,
+            times,
+            directory: Directory::default(),
+            screen: OnceCell::new(),
+            latest_ends: Vec::new(),
+        };
         index.sort();
         index.latest_ends = index.tree_of_ends();
         index
@@ -166,7 +177,13 @@ impl Index {
 
     /// The rows that have these keys.
     #[inline(always)]
-    pub fn group(&self, keys: impl Iterator<Item = Value>) -> Range<usize> {
+    pub fn group(&self, keys: impl Iterator<Item = Value> + Clone) -> Range<usize> {
+        if self.keys > 1 && self.len() > CACHED_ROWS {
+            let screen = self.screen.get_or_init(|| Screen::new(&self.columns[..self.keys]));
+            if !screen.may_have(keys.clone().map(|key| key.0)) {
+                return 0..0;
+            }
+        }
         let mut rows = 0..self.len();
         for (position, (column, key)) in self.columns.iter().zip(keys).enumerate() {
             if position == 0 && !self.directory.starts.is_empty() {

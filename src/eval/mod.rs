@@ -27,6 +27,7 @@ mod probe;
 mod quantify;
 mod query;
 mod scan;
+mod screen;
 mod searching;
 mod shape;
 mod sieve;

@@ -123,7 +123,7 @@ impl<'t> Engine<'t> {
         lookup: &Lookup,
         context: &TimeSet,
         hull: Run,
-        rows: &mut SmallVec<[u32; 8]>,
+        rows: &mut SmallVec<[u32; 32]>,
     ) -> Flow {
         index.each_in(index.group(lookup.keys.iter().map(|&key| self.get(key))), context, hull, |row| {
             rows.push(row as u32)

@@ -2,11 +2,12 @@
 
 use super::faults::Faults;
 use super::sheet::{Harvest, Sheet};
-use super::stamps::{self, Keys, are_whole};
+use super::stamps::{self, Keys, Stamps, are_whole};
 use crate::error::{Diagnostic, Place, Result};
 use crate::term::{Terms, Value};
 use crate::trace::{Column, Ints, LogInfo, NAME_FIELD, Postings, Rows, Shape, Table, Times, Trace};
 use indexmap::IndexMap;
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ struct Records {
     names: Option<usize>,
     order: Vec<usize>,
     /// `None` where a record's stamp is its position.
-    stamps: Option<Ints>,
+    stamps: Option<Stamps>,
     offsets: Option<Ints>,
     timeless: bool,
     dated: bool,
@@ -95,7 +96,7 @@ impl Records {
             timeless,
             dated,
         };
-        Ok(match records.stamps.as_ref().filter(|stamps| faults.skipping && !are_whole(stamps)) {
+        Ok(match records.stamps().filter(|stamps| faults.skipping && !are_whole(stamps)) {
             Some(stamps) => records.gather(
                 &(0..stamps.len() as u32)
                     .filter(|&row| stamps.get(row as usize) != Value::MISSING.0)
@@ -103,6 +104,10 @@ impl Records {
             ),
             None => records,
         })
+    }
+
+    fn stamps(&self) -> Option<&Ints> {
+        self.stamps.as_ref().map(|stamps| stamps.of(&self.rows))
     }
 
     /// The rows for each value of the field, in the order of first appearance. `None` if they belong to every trace.
@@ -127,13 +132,12 @@ impl Records {
     }
 
     fn gather(&self, rows: &[u32]) -> Records {
-        let [stamps, offsets] = [&self.stamps, &self.offsets].map(|ints| ints.as_ref().map(|ints| ints.gather(rows)));
         Records {
             file: self.file.clone(),
             rows: self.rows.gather(rows),
             order: self.order.clone(),
-            stamps,
-            offsets,
+            stamps: self.stamps.as_ref().map(|stamps| stamps.gather(rows)),
+            offsets: self.offsets.as_ref().map(|offsets| offsets.gather(rows)),
             ..*self
         }
     }
@@ -196,6 +200,16 @@ fn check_kinds(name: &str, timed: &[Records]) -> Result<()> {
     Err(fault.in_file(name).into())
 }
 
+/// The stamps of each kind in turn. Those that have none get 0.
+fn all_stamps(timed: &[Records]) -> Cow<'_, Ints> {
+    let mut each = timed.iter().map(|records| {
+        records.stamps().map_or_else(|| Cow::Owned(Ints::repeated(0, records.rows.len())), Cow::Borrowed)
+    });
+    let mut all = each.next().unwrap_or_default();
+    each.for_each(|more| all.to_mut().append(more.into_owned()));
+    all
+}
+
 fn into_trace(
     name: String,
     records: Vec<Records>,
@@ -209,19 +223,15 @@ fn into_trace(
     // The records of one file stand together, which `tie_break` relies on.
     let files: indexmap::IndexSet<Arc<str>> = timed.iter().map(|records| records.file.clone()).collect();
     timed.sort_by_key(|records| files.get_index_of(&records.file));
-    let (total, by_position, mut stamps) =
-        (timed.iter().map(|records| records.rows.len()).sum(), timed[0].stamps.is_none(), Ints::default());
-    timed.iter_mut().for_each(|records| {
-        stamps.append(records.stamps.take().unwrap_or_else(|| Ints::repeated(0, records.rows.len())))
-    });
+    let (total, by_position) = (timed.iter().map(|records| records.rows.len()).sum(), timed[0].stamps.is_none());
     let too_long = |stamp| {
         Diagnostic::new(format!("the time {stamp} has too many digits to be exact beside the others")).in_file(&name)
     };
-    let mut keys = Keys::new(stamps, terms).map_err(too_long)?;
+    let mut keys = Keys::new(all_stamps(&timed), terms).map_err(too_long)?;
     let order = (timed.len() > 1 || !timed[0].order.is_empty() || !keys.keys.is_sorted())
-        .then(|| in_time_order(&timed, &mut keys.keys, terms));
+        .then(|| in_time_order(&timed, keys.keys.to_mut(), terms));
     if by_position {
-        keys.keys = Ints::Line { first: 0, stride: Value::small(1).0, len: total };
+        keys.keys = Cow::Owned(Ints::Line { first: 0, stride: Value::small(1).0, len: total });
     }
     let (clock, points) = keys.into_clock(each_record);
     let slot = |position: usize| order.as_ref().map_or((0, position as u32), |order| order[position]);

@@ -31,6 +31,12 @@ pub(super) fn short_number(bytes: &[u8], at: usize) -> Option<(Value, usize)> {
 /// Reads digits from `at` on, if there are some and few, and says where they end.
 #[inline(always)]
 pub(super) fn leading_whole(bytes: &[u8], at: usize) -> Option<(Value, usize)> {
+    if let Some(eight) = bytes.get(at..).and_then(<[u8]>::first_chunk::<8>) {
+        let (digits, others) = as_digits(u64::from_le_bytes(*eight));
+        if let length @ 1..8 = others.trailing_zeros() as usize / 8 {
+            return Some((Value::small(joined(digits, length)), at + length));
+        }
+    }
     let (digits, end) = more_digits(bytes, at, 0);
     (1..=INLINE_DIGITS).contains(&(end - at)).then(|| (Value::small(digits), end))
 }
@@ -87,7 +93,8 @@ pub(super) fn number(text: &str, terms: &mut Terms) -> Option<Value> {
 
 /// A number, a truth value, nothing, or else a text.
 pub(super) fn value(text: &str, terms: &mut Terms) -> Value {
-    match text.trim() {
+    let is_tight = [text.as_bytes().first(), text.as_bytes().last()].iter().flatten().all(|end| end.is_ascii_graphic());
+    match if is_tight { text } else { text.trim() } {
         "" | "NaN" | "nan" | "NAN" | "null" | "NULL" => Value::MISSING,
         "inf" | "Inf" | "Infinity" => number("1.7976931348623157e308", terms).unwrap_or(Value::MISSING),
         "-inf" | "-Inf" | "-Infinity" => number("-1.7976931348623157e308", terms).unwrap_or(Value::MISSING),

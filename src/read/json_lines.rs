@@ -3,7 +3,7 @@
 //! Lines of a log are much alike, so a fast path expects each key where the line before had it, and reads plain values
 //! itself. Whatever it does not take, serde_json does, and only serde_json finds a line to be broken.
 
-use super::cell::short_number;
+use super::cell::{leading_whole, short_number};
 use super::input::{Input, after_last_line};
 use super::node::{Malformed, Recorder};
 use super::sheet::Harvest;
@@ -66,8 +66,27 @@ fn skip_spaces(bytes: &[u8], at: usize) -> usize {
 /// The end of a string whose content starts at `at`, if it has no escapes.
 #[inline(always)]
 fn plain_string(bytes: &[u8], at: usize) -> Option<usize> {
-    let end = at + bytes[at..].iter().position(|&byte| byte == b'"' || byte == b'\\' || byte < b' ')?;
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    // The top bit of the first byte that is below `limit` is set, and that of no earlier byte.
+    let below = |word: u64, limit: u8| word.wrapping_sub(EACH * u64::from(limit)) & !word & (EACH << 7);
+    let mut end = at;
+    while let Some(word) = bytes[end..].first_chunk().map(|eight| u64::from_le_bytes(*eight)) {
+        let is = |byte: u8| below(word ^ (EACH * u64::from(byte)), 1);
+        let length = (is(b'"') | is(b'\\') | below(word, b' ')).trailing_zeros() as usize / 8;
+        end += length;
+        if length < 8 {
+            return (bytes[end] == b'"').then_some(end);
+        }
+    }
+    end += bytes[end..].iter().position(|&byte| byte == b'"' || byte == b'\\' || byte < b' ')?;
     (bytes[end] == b'"').then_some(end)
+}
+
+/// A number without an exponent, and where it ends.
+#[inline(always)]
+fn plain_number(bytes: &[u8], at: usize) -> Option<(Value, usize)> {
+    let whole = leading_whole(bytes, at).filter(|(_, end)| matches!(bytes.get(*end), Some(b',' | b'}')));
+    whole.or_else(|| short_number(bytes, at).filter(|(_, end)| bytes.get(*end).is_some_and(|byte| byte | 0x20 != b'e')))
 }
 
 impl Recorder<'_> {
@@ -137,9 +156,9 @@ impl Recorder<'_> {
                 Some(end) => return Some(end + 1),
                 None => return self.any_value(text, at, lead),
             },
-            _ => match short_number(bytes, at) {
-                Some((value, end)) if bytes.get(end).is_some_and(|byte| byte | 0x20 != b'e') => (value, end),
-                _ => return self.any_value(text, at, lead),
+            _ => match plain_number(bytes, at) {
+                Some(found) => found,
+                None => return self.any_value(text, at, lead),
             },
         };
         lead.column.is_none_or(|column| self.sink.set(column, value)).then_some(end)

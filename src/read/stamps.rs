@@ -6,7 +6,30 @@ use super::sheet::Sheet;
 use crate::error::{Diagnostic, Place, Result};
 use crate::term::{Number, Terms, Value, View};
 use crate::time::Clock;
-use crate::trace::{Ints, IntsBuilder};
+use crate::trace::{Ints, IntsBuilder, Rows};
+use std::borrow::Cow;
+
+/// A stamp for each record.
+#[derive(Clone)]
+pub(super) enum Stamps {
+    /// This column holds them as it is.
+    Column(usize),
+    Read(Ints),
+}
+
+impl Stamps {
+    pub fn of<'a>(&'a self, rows: &'a Rows) -> &'a Ints {
+        match self {
+            Stamps::Column(column) => &rows.columns[*column].values,
+            Stamps::Read(stamps) => stamps,
+        }
+    }
+
+    /// For the same rows of the sheet.
+    pub fn gather(&self, rows: &[u32]) -> Stamps {
+        if let Stamps::Read(stamps) = self { Stamps::Read(stamps.gather(rows)) } else { self.clone() }
+    }
+}
 
 /// The stamps of a sheet's records, as numbers of `terms`, and whether they were dates. A record without a good time
 /// is a fault, and its stamp is missing.
@@ -15,10 +38,10 @@ pub(super) fn of_sheet(
     column: usize,
     terms: &mut Terms,
     faults: &mut Faults,
-) -> Result<(Ints, bool)> {
+) -> Result<(Stamps, bool)> {
     let (field, values, dates) = (&sheet.rows.fields[column], &sheet.rows.columns[column], sheet.layout.dates.as_ref());
     if values.values.len() == sheet.rows.len() && are_whole(&values.values) && dates.is_none() {
-        return Ok((values.values.clone(), false));
+        return Ok((Stamps::Column(column), false));
     }
     let calendar = Calendar::new(dates, values.values.iter().filter_map(|bits| terms.as_text(Value(bits))));
     let (mut stamps, mut dated, mut last) = (IntsBuilder::default(), None, (Value::STRANGER, Value::MISSING));
@@ -54,7 +77,7 @@ pub(super) fn of_sheet(
             }
         }
     }
-    Ok((stamps.finish(), dated == Some(true)))
+    Ok((Stamps::Read(stamps.finish()), dated == Some(true)))
 }
 
 pub(super) fn are_whole(values: &Ints) -> bool {
@@ -65,8 +88,8 @@ pub(super) fn are_whole(values: &Ints) -> bool {
 }
 
 /// Stamps as integers that have their order.
-pub(super) struct Keys {
-    pub keys: Ints,
+pub(super) struct Keys<'a> {
+    pub keys: Cow<'a, Ints>,
     scale: u32,
     meaning: Meaning,
 }
@@ -78,9 +101,9 @@ enum Meaning {
     Ranks(Vec<i128>),
 }
 
-impl Keys {
+impl<'a> Keys<'a> {
     /// Fails if some stamp has too many digits to be held exactly beside the others.
-    pub fn new(stamps: Ints, terms: &Terms) -> Result<Keys, Number> {
+    pub fn new(stamps: Cow<'a, Ints>, terms: &Terms) -> Result<Keys<'a>, Number> {
         if are_whole(&stamps) {
             return Ok(Keys { keys: stamps, scale: 0, meaning: Meaning::WholeValues });
         }
@@ -93,33 +116,32 @@ impl Keys {
             keys.push(ticks as i64);
         }
         if narrow {
-            return Ok(Keys { keys: keys.finish(), scale, meaning: Meaning::Ticks });
+            return Ok(Keys { keys: Cow::Owned(keys.finish()), scale, meaning: Meaning::Ticks });
         }
         let mut sorted: Vec<i128> = numbers().map(|number| number.ticks(scale).0).collect();
         sorted.sort_unstable();
         let keys =
             numbers().map(|number| sorted.partition_point(|ticks| *ticks < number.ticks(scale).0) as i64).collect();
-        Ok(Keys { keys, scale, meaning: Meaning::Ranks(sorted) })
+        Ok(Keys { keys: Cow::Owned(keys), scale, meaning: Meaning::Ranks(sorted) })
     }
 
     /// The clock, and each record's point. The keys must be sorted.
     pub fn into_clock(self, each_record: bool) -> (Clock, Ints) {
         let shift = if matches!(self.meaning, Meaning::WholeValues) { Value::SPACING } else { 0 };
         if let (&Ints::Line { first, stride: stride @ 1.., len }, Meaning::WholeValues | Meaning::Ticks) =
-            (&self.keys, &self.meaning)
+            (&*self.keys, &self.meaning)
         {
             return (
                 Clock::even(self.scale, 1, (first >> shift).into(), (stride >> shift).into(), len as u64),
                 Ints::counting(0, len),
             );
         }
-        let mut distinct: Vec<i64> = Vec::new();
-        let points = self.keys.map(|key| {
-            if each_record || distinct.last() != Some(&(key >> shift)) {
-                distinct.push(key >> shift);
-            }
-            distinct.len() as i64 - 1
-        });
+        let (points, mut distinct) = if each_record {
+            (Ints::counting(0, self.keys.len()), self.keys.iter().collect())
+        } else {
+            self.keys.ranks()
+        };
+        distinct.iter_mut().for_each(|key| *key >>= shift);
         match self.meaning {
             Meaning::Ranks(ticks) => {
                 (Clock::listed(self.scale, distinct.iter().map(|&rank| ticks[rank as usize]).collect()), points)

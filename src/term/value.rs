@@ -42,7 +42,7 @@ impl Value {
         (digits.unsigned_abs() < 1 << (63 - TAG_BITS)).then(|| Value::small_decimal(digits as i64, scale))
     }
 
-    pub(super) fn from_entry(index: usize) -> Value {
+    pub fn from_entry(index: usize) -> Value {
         Value((index as i64) << TAG_BITS | ENTRY)
     }
 

@@ -51,18 +51,15 @@ impl Column {
         }
     }
 
-    /// Each value once, in the order of first appearance. `entries` is the size of their table of terms.
+    /// Each value once, in no particular order. `entries` is the size of their table of terms.
     pub fn distinct(&self, entries: usize) -> Vec<Value> {
-        let (mut seen, mut found) =
-            (vec![false; entries], indexmap::IndexSet::<Value, foldhash::fast::RandomState>::default());
+        let (mut seen, mut others) = (vec![false; entries], foldhash::HashSet::default());
         self.values.for_each(|bits| match Value(bits).entry() {
-            Some(index) if seen[index] => {}
-            entry => {
-                entry.inspect(|&index| seen[index] = true);
-                found.extend(Value(bits).present());
-            }
+            Some(index) => seen[index] = true,
+            None => others.extend(Value(bits).present()),
         });
-        found.into_iter().collect()
+        let named = seen.iter().enumerate().filter(|(_, seen)| **seen).map(|(index, _)| Value::from_entry(index));
+        named.chain(others).collect()
     }
 
     /// One bit for each of `rows`: whether its value is `wanted`.

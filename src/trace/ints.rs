@@ -1,5 +1,6 @@
 //! A row of integers, stored as narrowly as its contents allow.
 
+use crate::time::gallop;
 use crate::vector::{flag_bits, widest};
 use std::ops::Range;
 
@@ -261,12 +262,42 @@ impl Ints {
             }
             bits
         }
+        /// A line that rises or falls has an item at most once.
+        fn on_line(first: i64, stride: i64, wanted: i64, len: usize) -> Vec<u64> {
+            let (mut bits, distance) = (vec![0; len.div_ceil(64)], i128::from(wanted) - i128::from(first));
+            let places = match i128::from(stride) {
+                0 => 0..if distance == 0 { len } else { 0 },
+                stride if distance % stride != 0 => 0..0,
+                stride => {
+                    usize::try_from(distance / stride).map_or(0..0, |place| place..place.saturating_add(1).min(len))
+                }
+            };
+            for index in places.start / 64..places.end.div_ceil(64) {
+                let count = places.end.min(index * 64 + 64).saturating_sub(places.start.max(index * 64));
+                bits[index] = (((1u128 << count) - 1) << places.start.saturating_sub(index * 64)) as u64;
+            }
+            bits
+        }
         with_items!(self, items => compare(&items[range], wanted),
-        Ints::Line { first, stride, .. } => {
-            let first = first.wrapping_add(stride.wrapping_mul(range.start as i64));
-            let part = Ints::Line { first, stride: *stride, len: range.len() };
-            part.widened(part.bytes()).equal_bits(wanted, 0..range.len())
-        })
+            Ints::Line { stride, .. } => on_line(self.get(range.start), *stride, wanted, range.len()))
+    }
+
+    /// For sorted items: how many smaller items there are than each, equal ones counted once; and each item once.
+    pub fn ranks(&self) -> (Ints, Vec<i64>) {
+        let (mut ranks, mut distinct) = (Ints::default(), Vec::new());
+        let mut block = vec![0; BLOCK.min(self.len())];
+        for start in (0..self.len()).step_by(BLOCK) {
+            let (len, mut at) = (BLOCK.min(self.len() - start), 0);
+            while at < len {
+                let item = self.get(start + at);
+                distinct.extend((distinct.last() != Some(&item)).then_some(item));
+                let end = gallop(at + 1, len, |other| self.get(start + other) == item);
+                block[at..end].fill(distinct.len() as i64 - 1);
+                at = end;
+            }
+            ranks.append(Ints::from_slice(&block[..len]));
+        }
+        (ranks, distinct)
     }
 }
 
@@ -338,6 +369,7 @@ mod tests {
             prop_assert_eq!(ints.is_sorted(), plain.is_sorted());
             prop_assert_eq!(ints.any_bits(), plain.iter().fold(0, |all, item| all | item));
             prop_assert_eq!(ints.bounds(), plain.iter().copied().min().zip(plain.iter().copied().max()));
+            prop_assert_eq!(bits.iter().map(|word| word.count_ones() as usize).sum::<usize>(), plain.iter().filter(|item| **item == wanted).count());
             for (index, item) in plain.iter().enumerate() {
                 prop_assert_eq!(bits[index / 64] >> (index % 64) & 1 == 1, *item == wanted);
             }

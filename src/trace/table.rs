@@ -99,8 +99,8 @@ impl Table {
         let mut postings = self.postings.lists.lock().unwrap_or_else(PoisonError::into_inner);
         let scan = || {
             let bits = self.columns[column].equal_bits(value, 0..self.len());
-            let bytes: Vec<u8> = bits.iter().flat_map(|word| word.to_le_bytes()).collect();
-            Arc::new(RoaringBitmap::from_lsb0_bytes(0, &bytes))
+            let bytes: Vec<[u8; 8]> = bits.into_iter().map(u64::to_le_bytes).collect();
+            Arc::new(RoaringBitmap::from_lsb0_bytes(0, bytes.as_flattened()))
         };
         postings.entry((column, value)).or_insert_with(scan).clone()
     }
