@@ -10,6 +10,8 @@ use crate::term::{Number, Value};
 use crate::time::{Run, Runs, TimeSet, push_run};
 use smallvec::SmallVec;
 
+type Points = SmallVec<[u64; 64]>;
+
 /// A value for each of some runs, which are in order and do not overlap.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Steps(pub Vec<(Run, Value)>);
@@ -165,7 +167,8 @@ impl<'t> Engine<'t> {
     /// The count of an atom's bindings in a window. The runs from which each is seen start and end, and the count at a
     /// point is the starts so far less the ends.
     fn count_events(&mut self, span: &Span, lookup: &Lookup, context: &TimeSet) -> Flow<Steps> {
-        let [mut starts, mut ends] = self.windows_of_events(span, lookup, context)?;
+        let (mut starts, mut ends) = (Points::new(), Points::new());
+        self.windows_of_events(span, lookup, context, [&mut starts, &mut ends])?;
         self.spend(starts.len() as u64)?;
         for points in [&mut starts, &mut ends] {
             if !points.is_sorted() {
@@ -173,7 +176,7 @@ impl<'t> Engine<'t> {
             }
             points.push(u64::MAX);
         }
-        let (runs, mut begun, mut over) = (context.runs(), 0, 0);
+        let (runs, starts, ends, mut begun, mut over) = (context.runs(), &starts[..], &ends[..], 0, 0);
         let mut steps = Vec::with_capacity(runs.len());
         for &Run { mut start, end: run_end } in runs.iter() {
             while start < run_end {
@@ -187,12 +190,17 @@ impl<'t> Engine<'t> {
         Ok(Steps(steps))
     }
 
-    /// For each binding, the starts and ends of the runs from which its rows are seen. They may reach outside `context`.
-    fn windows_of_events(&mut self, span: &Span, lookup: &Lookup, context: &TimeSet) -> Flow<[SmallVec<[u64; 32]>; 2]> {
+    /// Adds, for each binding, the starts and ends of the runs from which its rows are seen. They may reach outside `context`.
+    fn windows_of_events(
+        &mut self,
+        span: &Span,
+        lookup: &Lookup,
+        context: &TimeSet,
+        [starts, ends]: [&mut Points; 2],
+    ) -> Flow {
         let (index, window, clock, mut rows) = (self.index(lookup), self.window(span), self.clock(), SmallVec::new());
         let wider = window[1].cover(&filled(context), clock);
         wider.hull().map_or(Ok(()), |hull| self.rows_by_binding(&index, lookup, &wider, hull, &mut rows))?;
-        let [mut starts, mut ends] = [(); 2].map(|()| SmallVec::<[u64; 32]>::with_capacity(rows.len() + 1));
         let mut last = None;
         for &row in &rows {
             let run = window[0].seers_of_point(index.times.start(row as usize), clock);
@@ -208,6 +216,6 @@ impl<'t> Engine<'t> {
                 }
             }
         }
-        Ok([starts, ends])
+        Ok(())
     }
 }

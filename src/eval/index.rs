@@ -167,7 +167,7 @@ impl Index {
     }
 
     /// Compares two rows by the variables that are no keys.
-    #[inline]
+    #[inline(always)]
     pub fn compare_free(&self, a: u32, b: u32) -> Ordering {
         match &self.columns[self.keys..] {
             [only] => only.get(a as usize).cmp(&only.get(b as usize)),

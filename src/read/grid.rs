@@ -112,9 +112,10 @@ impl Cells<'_> {
         Some(())
     }
 
+    /// For a cell that starts with a letter. If an earlier cell gave a text of just that spelling, so does this one.
     #[inline(always)]
     fn name(&self, start: usize, end: usize, dialect: &Dialect, sink: &mut Sink) -> Option<Value> {
-        sink.text(self.text, start, end, |text, terms| dialect.value(text, terms))
+        sink.text(self.text, start, end, |text, terms| terms.find_text(text).or_else(|| dialect.value(text, terms)))
     }
 
     #[inline(never)]
@@ -122,7 +123,7 @@ impl Cells<'_> {
         match short_number(self.text.as_bytes(), start) {
             _ if start == end => Some(Value::MISSING),
             Some((value, after)) if after == end => Some(value),
-            _ => self.name(start, end, dialect, sink),
+            _ => sink.text(self.text, start, end, |text, terms| dialect.value(text, terms)),
         }
     }
 }

@@ -8,7 +8,7 @@ const SLOTS: usize = 256;
 pub(super) struct Recent(Vec<(u128, Value)>);
 
 impl Recent {
-    /// The value that `read` makes of `text[start..end]`. It must always be given the same `read`.
+    /// The value that `read` makes of `text[start..end]`. Every `read` that it is given must agree with the others.
     #[inline(always)]
     pub fn value(
         &mut self,
@@ -31,7 +31,9 @@ impl Recent {
     fn learn(&mut self, key: Option<u128>, text: &str, read: impl FnOnce(&str) -> Option<Value>) -> Option<Value> {
         let value = read(text)?;
         if let Some(key) = key {
-            self.0.resize(SLOTS, (0, Value::MISSING));
+            if self.0.is_empty() {
+                self.0.resize(SLOTS, (0, Value::MISSING));
+            }
             self.0[slot(key)] = (key, value);
         }
         Some(value)

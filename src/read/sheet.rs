@@ -51,7 +51,7 @@ pub(super) struct Sink {
 }
 
 impl Sink {
-    /// The value that `read` makes of `text[start..end]`. One sink must always be given the same `read`.
+    /// The value that `read` makes of `text[start..end]`. Every `read` that one sink is given must agree with the others.
     #[inline(always)]
     pub fn text(
         &mut self,

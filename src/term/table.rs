@@ -11,24 +11,37 @@ use std::sync::{Arc, LazyLock};
 /// One seed for all tables, so that a hash made for a table also serves for its base.
 static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
 
-/// Up to eleven bytes, and their number.
+/// A text of up to eleven bytes, or a compound of one or two small arguments. The top byte of the last word says which,
+/// and how long it is.
 type Short = [u32; 3];
 
-/// The key and its hash, if the view is of a short text.
+/// The key and its hash, if the view is short.
 #[inline(always)]
 fn short(view: View<'_>) -> Option<(Short, u64)> {
-    let View::Text(text) = view else { return None };
+    let key = match view {
+        View::Text(text) => short_text(text)?,
+        View::Compound(name, args @ ([first] | [first, _])) => {
+            let narrow = |value: &Value| i32::try_from(value.0).ok().map(i32::cast_unsigned);
+            let name = name.entry().filter(|index| *index < 1 << 24)? as u32;
+            [narrow(first)?, narrow(args.last()?)?, (0x80 | args.len() as u32) << 24 | name]
+        }
+        _ => return None,
+    };
+    Some((key, hash_short(key)))
+}
+
+#[inline(always)]
+fn short_text(text: &str) -> Option<Short> {
     let bytes = Some(text.as_bytes()).filter(|bytes| bytes.len() < 12)?;
     // The pieces overlap where the text is shorter than they are together, which is still one key for each text.
     let four = |at: usize| bytes[at..].first_chunk::<4>().map_or(0, |four| u32::from_le_bytes(*four));
     let few = |from: usize| bytes[from..].iter().fold(0, |word, &byte| word << 8 | u32::from(byte));
     let length = (bytes.len() as u32) << 24;
-    let key = match bytes.len() {
+    Some(match bytes.len() {
         ..4 => [few(0), 0, length],
         4..=8 => [four(0), four(bytes.len() - 4), length],
         _ => [four(0), four(4), length | few(8)],
-    };
-    Some((key, hash_short(key)))
+    })
 }
 
 #[inline(always)]
@@ -36,7 +49,7 @@ fn hash_short([a, b, c]: Short) -> u64 {
     HASHER.hash_one(u128::from(a) | u128::from(b) << 32 | u128::from(c) << 64)
 }
 
-/// The low half of the hash of a view that is not a short text.
+/// The low half of the hash of a view that is not short.
 #[inline(always)]
 fn hash_long(view: View<'_>) -> u32 {
     let View::Compound(name, args) = view else { return HASHER.hash_one(view) as u32 };
@@ -92,7 +105,7 @@ pub(crate) struct Terms {
     /// Logs do not tell `"3"` from `3`, so a property's `"3"` must not either when it is checked on one.
     pub texts_may_be_numbers: bool,
     misfit: Misfit,
-    /// Short texts have a table of their own that holds their bytes, so that finding one reads no entry.
+    /// Short terms have a table of their own that holds their content, so that finding one reads no entry.
     short: HashTable<(Short, u32)>,
 }
 
@@ -254,15 +267,7 @@ impl Terms {
 
     #[inline]
     pub fn compound(&mut self, name: Value, args: &[Value]) -> Value {
-        let (view, hash) = (View::Compound(name, args), hash_long(View::Compound(name, args)));
-        let same = |&(at, other): &(u32, u32)| {
-            other == hash
-                && self.own_compound(at as usize).is_some_and(|(own, parts)| own == name && parts.iter().eq(args))
-        };
-        match self.lookup.find(spread(hash), same) {
-            Some(&(at, _)) => Value::from_entry(self.base_len + at as usize),
-            None => self.base.as_ref().and_then(|base| base.find_hashed(view, hash)).unwrap_or_else(|| self.add(view)),
-        }
+        self.intern(View::Compound(name, args))
     }
 
     #[inline(always)]
