@@ -9,6 +9,9 @@ use super::sheet::Sink;
 use crate::term::Value;
 use crate::vector::find_marks;
 
+/// With more names than this, few are among the recent ones.
+const MANY_NAMES: usize = 4096;
+
 /// Scratch space of one thread.
 #[derive(Default)]
 pub(super) struct Grid {
@@ -42,8 +45,10 @@ impl Grid {
         self.starts.resize(self.starts.len().max(bytes.len() + 72), 0);
         let (count, lines) = find_marks(bytes, dialect.delimiter, &mut self.starts);
         let starts = &self.starts[..=count];
-        let is_regular =
-            count == lines * width && starts[count] as usize == bytes.len() && [0, lines].contains(&returns);
+        let is_regular = lines > 0
+            && count == lines * width
+            && starts[count] as usize == bytes.len()
+            && [0, lines].contains(&returns);
         (is_regular && are_usual_rows(bytes, starts, width, returns > 0, dialect.delimiter)).then_some(())?;
         self.columns.resize_with(width, Vec::new);
         for (position, values) in
@@ -54,7 +59,7 @@ impl Grid {
             Cells { text, starts: starts.get(position..)?, width, mark }.read(values, dialect, sink)?;
         }
         sink.batch.add_rows(
-            columns.iter().zip(&mut self.columns).filter_map(|(column, values)| Some(((*column)?, values))),
+            columns.iter().zip(&self.columns).filter_map(|(column, values)| Some(((*column)?, &values[..]))),
             first_line..first_line + lines as u64,
         );
         Some(())
@@ -63,6 +68,17 @@ impl Grid {
 
 /// Whether each row of `width` cells is one line, and none is blank.
 fn are_usual_rows(bytes: &[u8], starts: &[u32], width: usize, with_returns: bool, delimiter: u8) -> bool {
+    // Most tables pass a stricter test, which takes no branch.
+    let is_plain_start = |byte: u8| (byte > b' ') & (byte < 0x7f) & (byte != delimiter);
+    let is_plain = |all: bool, end: &u32| match bytes[*end as usize - 1..] {
+        [last, next, ..] => all & (last == b'\n') & is_plain_start(next),
+        _ => all & (bytes.last() == Some(&b'\n')),
+    };
+    if !with_returns
+        && starts[1..].chunks_exact(width).map(|cells| &cells[width - 1]).fold(is_plain_start(bytes[0]), is_plain)
+    {
+        return true;
+    }
     let mut start = 0;
     starts[1..].chunks_exact(width).all(|cells| {
         let end = cells[width - 1] as usize;
@@ -80,15 +96,17 @@ impl Cells<'_> {
         let is_name = |start: usize| bytes[start].is_ascii_alphabetic();
         // A column is guessed to go on as it starts, and each guess has a loop of its own.
         match self.starts {
-            [start, ..] if bytes.get(*start as usize).is_some_and(u8::is_ascii_alphabetic) => {
+            // Without the cache in between, the lookups of several cells can wait for memory together.
+            [start, ..] if is_name(*start as usize) && sink.terms.len() > MANY_NAMES => {
                 self.each(values, |start, end| {
-                    if is_name(start) {
-                        self.name(start, end, dialect, sink)
-                    } else {
-                        self.any(start, end, dialect, sink)
-                    }
+                    let known = is_name(start).then(|| sink.terms.find_text(&self.text[start..end])).flatten();
+                    known.or_else(|| self.any(start, end, dialect, sink))
                 })
             }
+            [start, ..] if is_name(*start as usize) => self.each(values, |start, end| {
+                if is_name(start) { self.name(start, end, dialect, sink) } else { self.any(start, end, dialect, sink) }
+            }),
+            [start, next, ..] if (next - start) as usize == 1 + self.mark && self.digits(values) => Some(()),
             _ => self.each(values, |start, end| match (end - start, bytes[start..].first_chunk::<8>()) {
                 (1, Some(&[digit @ b'0'..=b'9', ..])) => Some(Value::small((digit - b'0').into())),
                 (length @ 2..=8, Some(eight)) => {
@@ -98,6 +116,17 @@ impl Cells<'_> {
                 _ => self.any(start, end, dialect, sink),
             }),
         }
+    }
+
+    /// Whether every cell is one digit, as flags are.
+    fn digits(&self, values: &mut [i64]) -> bool {
+        let (bytes, mut misfit) = (self.text.as_bytes(), 0);
+        self.each(values, |start, end| {
+            let digit = bytes[start].wrapping_sub(b'0');
+            misfit |= (end - start) ^ 1 | usize::from(digit > 9);
+            Some(Value::small(digit.into()))
+        });
+        misfit == 0
     }
 
     #[inline(always)]

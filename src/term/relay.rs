@@ -8,13 +8,15 @@ use super::{Terms, Value};
 use foldhash::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// A thread whose table has grown past this starts another, as its values seem not to recur.
+/// A table of this size that still grows nearly as fast as at first has values that do not recur, and is started afresh.
 const MOST_KEPT: usize = 1 << 18;
 
 #[derive(Debug)]
 pub(crate) struct Sender {
     id: usize,
     sent: usize,
+    /// The most entries of one dispatch.
+    most: usize,
 }
 
 /// The entries that a table has gained.
@@ -27,7 +29,7 @@ pub(crate) struct Dispatch {
 impl Default for Sender {
     fn default() -> Sender {
         static SENDERS: AtomicUsize = AtomicUsize::new(0);
-        Sender { id: SENDERS.fetch_add(1, Ordering::Relaxed), sent: 0 }
+        Sender { id: SENDERS.fetch_add(1, Ordering::Relaxed), sent: 0, most: 0 }
     }
 }
 
@@ -35,7 +37,9 @@ impl Sender {
     /// May leave `terms` empty, and then none of its values may be used again.
     pub fn send(&mut self, terms: &mut Terms) -> Dispatch {
         let dispatch = Dispatch { sender: self.id, is_first: self.sent == 0, terms: terms.tail(self.sent) };
-        if terms.len() > MOST_KEPT {
+        let new = terms.len() - self.sent;
+        self.most = self.most.max(new);
+        if terms.len() > MOST_KEPT && new * 8 > self.most * 7 {
             *terms = Terms::default();
         }
         self.sent = terms.len();

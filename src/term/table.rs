@@ -165,11 +165,14 @@ impl Terms {
         own.or_else(|| self.base.as_ref()?.find_hashed(view, hash))
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_short(&self, key: Short, hash: u64) -> Option<Value> {
-        match self.short.find(hash, |(other, _)| *other == key) {
-            Some(&(_, at)) => Some(Value::from_entry(self.base_len + at as usize)),
-            None => self.base.as_ref()?.find_short(key, hash),
+        let mut table = self;
+        loop {
+            match table.short.find(hash, |(other, _)| *other == key) {
+                Some(&(_, at)) => return Some(Value::from_entry(table.base_len + at as usize)),
+                None => table = table.base.as_deref()?,
+            }
         }
     }
 
@@ -181,6 +184,7 @@ impl Terms {
         }
     }
 
+    #[inline(always)]
     pub fn find_text(&self, text: &str) -> Option<Value> {
         self.find(View::Text(text))
     }

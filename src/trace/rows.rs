@@ -11,8 +11,8 @@ pub(crate) struct Batch {
     /// For each field, the first row that has it and the values from there on.
     columns: Vec<(usize, Vec<i64>)>,
     lines: Vec<i64>,
-    /// In the place of `lines`, for rows that came as whole columns.
-    whole_lines: Option<Ints>,
+    /// Rows that came as whole columns.
+    whole: Option<Rows>,
 }
 
 impl Batch {
@@ -44,14 +44,15 @@ impl Batch {
         self.lines.push(line as i64);
     }
 
-    /// Fills an empty batch with whole columns, whose vectors are exchanged for empty ones. It must be taken next.
-    pub fn add_rows<'a>(
-        &mut self,
-        columns: impl Iterator<Item = (usize, &'a mut Vec<i64>)>,
-        lines: std::ops::Range<u64>,
-    ) {
-        columns.for_each(|(column, values)| std::mem::swap(&mut self.columns[column].1, values));
-        self.whole_lines = Some(Ints::counting(lines.start as i64, (lines.end - lines.start) as usize));
+    /// Fills an empty batch with whole columns. It must be taken next.
+    pub fn add_rows<'a>(&mut self, columns: impl Iterator<Item = (usize, &'a [i64])>, lines: std::ops::Range<u64>) {
+        let mut columns: Vec<(usize, Column)> =
+            columns.map(|(column, values)| (column, Ints::from_slice(values).into())).collect();
+        columns.sort_by_key(|(column, _)| *column);
+        let (fields, columns) =
+            columns.into_iter().map(|(column, values)| (self.fields[column].clone(), values)).unzip();
+        let lines = Ints::counting(lines.start as i64, (lines.end - lines.start) as usize);
+        self.whole = Some(Rows { fields, columns, lines });
     }
 
     /// Forgets the fields that were set since the last row ended.
@@ -61,6 +62,9 @@ impl Batch {
     }
 
     pub fn take(&mut self) -> Rows {
+        if let Some(rows) = self.whole.take() {
+            return rows;
+        }
         let pack = |(first, values): &mut (usize, Vec<i64>)| {
             let column = Column { first: std::mem::take(first), values: Ints::from_slice(values) };
             values.clear();
@@ -69,7 +73,7 @@ impl Batch {
         let columns: Vec<Column> = self.columns.iter_mut().map(pack).collect();
         let used = self.fields.iter().cloned().zip(columns).filter(|(_, column)| column.values.len() > 0);
         let (fields, columns) = used.unzip();
-        let lines = self.whole_lines.take().unwrap_or_else(|| Ints::from_slice(&self.lines));
+        let lines = Ints::from_slice(&self.lines);
         self.lines.clear();
         Rows { fields, columns, lines }
     }
