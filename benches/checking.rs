@@ -38,7 +38,7 @@ fn from_file(criterion: &mut Criterion, name: &str, extension: &str, log: &str, 
     let mut group = criterion.benchmark_group(name);
     group.sampling_mode(SamplingMode::Flat).throughput(Throughput::BytesDecimal(log.len() as u64));
     group.bench_function(extension, |bencher| {
-        bencher.iter(|| assert!(checker.check_files([&path], &Reader::new()).unwrap().errors.is_empty()))
+        bencher.iter(|| assert!(checker.check_inputs([&path], &Reader::new()).unwrap().errors.is_empty()))
     });
 }
 

@@ -174,6 +174,12 @@ impl Error {
     }
 }
 
+impl FromIterator<Diagnostic> for Error {
+    fn from_iter<I: IntoIterator<Item = Diagnostic>>(faults: I) -> Error {
+        Error(faults.into_iter().collect())
+    }
+}
+
 impl From<Diagnostic> for Error {
     fn from(fault: Diagnostic) -> Error {
         Error(vec![fault])

@@ -106,11 +106,15 @@ pub(crate) fn lenient(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 pub(crate) fn read_source(path: &Path) -> io::Result<String> {
+    read_text(path, MAX_SOURCE_BYTES)
+}
+
+pub(crate) fn read_text(path: &Path, most_bytes: u64) -> io::Result<String> {
     let (head, stream) = peek(Box::new(std::fs::File::open(path)?))?;
     let mut bytes = Vec::new();
-    decoded(&head, stream, None)?.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_SOURCE_BYTES {
-        return Err(io::Error::other(format!("a source file may have at most {} MB", MAX_SOURCE_BYTES >> 20)));
+    decoded(&head, stream, None)?.take(most_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > most_bytes {
+        return Err(io::Error::other(format!("a file of this kind may have at most {} MB", most_bytes >> 20)));
     }
     Ok(lenient(&bytes).into_owned())
 }

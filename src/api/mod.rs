@@ -3,12 +3,15 @@
 mod building;
 mod checker;
 mod events;
+mod input;
 mod reader;
+mod running;
 mod simulator;
 mod testing;
 
 pub use building::TraceBuilder;
 pub use checker::Checker;
+pub use input::Input;
 pub use reader::Reader;
 pub use simulator::Simulator;
 pub use testing::Suite;

@@ -1,6 +1,8 @@
 //! Reading traces.
 
+use super::input::{Input, units};
 use crate::error::{Diagnostic, Result};
+use crate::interrupt::Interrupt;
 use crate::parallel::available_threads;
 use crate::read::{Fields, Job};
 use crate::spec::{Dates, Layout, Spec};
@@ -83,19 +85,34 @@ impl Reader {
         }
     }
 
-    /// The traces in a file or folder, with all their fields.
-    pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<Trace>> {
+    /// The choices that were made for it, as a text that differs where they do.
+    pub(super) fn identity(&self) -> String {
+        format!("{:?}", self.layout)
+    }
+
+    /// The traces in a file, a folder or another [`Input`], with all their fields.
+    pub fn read(&self, input: impl Into<Input>) -> Result<Vec<Trace>> {
         let layouts = self.layouts();
-        let job = Job { layouts: &layouts, fields: &Fields::everything(), threads: available_threads() };
-        let traces =
-            job.units(&[path.as_ref().into()])?.0.iter().map(|unit| job.read(unit)).collect::<Result<Vec<_>>>()?;
+        let job = Job {
+            layouts: &layouts,
+            fields: &Fields::everything(),
+            threads: available_threads(),
+            interrupt: &Interrupt::default(),
+        };
+        let (units, _) = units([input.into()], &job)?;
+        let traces = units.into_iter().map(|unit| unit.read(&job)).collect::<Result<Vec<_>>>()?;
         Ok(traces.into_iter().flatten().collect())
     }
 
     /// The traces in some bytes. `name` stands in reports, and its extension, if it has one, gives the format.
     pub fn parse(&self, name: &str, content: impl AsRef<[u8]>) -> Result<Vec<Trace>> {
-        Job { layouts: &self.layouts(), fields: &Fields::everything(), threads: available_threads() }
-            .read_stream(name, Box::new(content.as_ref()))
+        Job {
+            layouts: &self.layouts(),
+            fields: &Fields::everything(),
+            threads: available_threads(),
+            interrupt: &Interrupt::default(),
+        }
+        .read_stream(name, Box::new(content.as_ref()))
     }
 }
 
@@ -107,7 +124,7 @@ pub(super) fn only(mut traces: Vec<Trace>) -> Result<Trace> {
 impl Trace {
     /// Reads a file of any format that holds one trace.
     pub fn load(path: impl AsRef<Path>) -> Result<Trace> {
-        only(Reader::new().read(path)?)
+        only(Reader::new().read(path.as_ref())?)
     }
 
     /// Reads a text of any format that holds one trace.

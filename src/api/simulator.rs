@@ -2,7 +2,8 @@
 
 use crate::error::{Diagnostic, Result};
 use crate::explain::{self, Narrator, Why};
-use crate::simulate::{self, DEFAULT_LIMIT, Program};
+use crate::interrupt::Interrupt;
+use crate::simulate::{self, Bounds, DEFAULT_LIMIT, Program};
 use crate::spec::Spec;
 use crate::trace::Trace;
 use crate::write;
@@ -21,7 +22,8 @@ use std::path::Path;
 #[derive(Debug)]
 pub struct Simulator<'s> {
     pub(super) program: Program<'s>,
-    limit: usize,
+    pub(super) bounds: Bounds,
+    without: Vec<String>,
 }
 
 impl<'s> Simulator<'s> {
@@ -32,30 +34,58 @@ impl<'s> Simulator<'s> {
 
     /// Leaves out the rules and given facts that have these names.
     pub fn without(model: &'s Spec, names: impl IntoIterator<Item = impl Into<String>>) -> Result<Simulator<'s>> {
-        Ok(Simulator {
-            program: Program::new(model, &names.into_iter().map(Into::into).collect::<Vec<String>>())?,
-            limit: DEFAULT_LIMIT,
-        })
+        let without: Vec<String> = names.into_iter().map(Into::into).collect();
+        let bounds = Bounds { atoms: DEFAULT_LIMIT, interrupt: Interrupt::default() };
+        Ok(Simulator { program: Program::new(model, &without)?, bounds, without })
     }
 
     /// How many distinct atoms a run may have before it counts as running away. The default is two million.
-    pub fn limit(self, atoms: usize) -> Self {
-        Simulator { limit: atoms.min(100_000_000), ..self }
+    pub fn max_atoms(mut self, atoms: usize) -> Self {
+        self.bounds.atoms = atoms.min(100_000_000);
+        self
+    }
+
+    /// Ends a run with an error when the flag is raised.
+    pub fn interrupt(mut self, interrupt: &Interrupt) -> Self {
+        self.bounds.interrupt = interrupt.clone();
+        self
     }
 
     /// One run. Its trace is named after the seed.
     pub fn run(&self, seed: u64) -> Result<Trace> {
-        simulate::run(&self.program, seed, self.limit, false)?.into_trace(&format!("seed {seed}"))
+        self.run_within(seed, &self.bounds)
+    }
+
+    pub(super) fn run_within(&self, seed: u64, bounds: &Bounds) -> Result<Trace> {
+        simulate::run(&self.program, seed, bounds, false)?.into_trace(&format!("seed {seed}"))
+    }
+
+    /// The command that writes one of the runs again, when its seed is added.
+    pub(super) fn replay(&self) -> String {
+        let model = self.program.spec;
+        let without = self.without.iter().map(|name| format!(" --without {}", shell_word(name)));
+        let settings =
+            model.settings.iter().map(|(name, value)| format!(" --set {}", shell_word(&format!("{name}={value}"))));
+        let limit = (self.bounds.atoms != DEFAULT_LIMIT).then(|| format!(" --max-atoms {}", self.bounds.atoms));
+        let options: String = without.chain(settings).chain(limit).collect();
+        format!("tracecheck simulate {}{options} -o run.trace --seed", shell_word(model.sources.name(0)))
+    }
+
+    /// All that decides what a seed gives.
+    pub(super) fn identity(&self) -> impl Iterator<Item = String> {
+        let mut without = self.without.clone();
+        without.sort();
+        self.program.spec.bundle().content().into_iter().chain(without).chain([self.bounds.atoms.to_string()])
     }
 
     /// How often rules fire in one run: once for each binding and each stretch on which a rule's cause holds.
     pub fn firings(&self, seed: u64) -> Result<u64> {
-        Ok(simulate::run(&self.program, seed, self.limit, false)?.firings)
+        Ok(simulate::run(&self.program, seed, &self.bounds, false)?.firings)
     }
 
     /// The PDDL domain and problem of the run's first search, or of the first that the named `plan` statement makes.
     pub fn pddl(&self, seed: u64, plan: Option<&str>) -> Result<(String, String)> {
-        let problems = simulate::run(&self.program, seed, self.limit, true)?.problems;
+        let problems = simulate::run(&self.program, seed, &self.bounds, true)?.problems;
         let found = problems.iter().find(|(rule, _)| plan.is_none_or(|name| self.program.rules[*rule].name == name));
         let which = plan.map(|name| format!(" named `{name}`")).unwrap_or_default();
         let fault = Diagnostic::new(format!("no `plan` statement{which} fires in this run"));
@@ -64,8 +94,13 @@ impl<'s> Simulator<'s> {
 
     pub(crate) fn why(&self, seed: u64, atom: &str) -> Result<Why> {
         let atom = &self.program.spec.atom(atom)?;
-        explain::why(&self.program, simulate::run(&self.program, seed, self.limit, true)?, atom)
+        explain::why(&self.program, simulate::run(&self.program, seed, &self.bounds, true)?, atom)
     }
+}
+
+fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "_-./=".contains(c));
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', "'\\''")) }
 }
 
 impl Trace {

@@ -73,7 +73,7 @@ impl Suite {
 
     fn check(&self, checker: Checker<'_>) -> Result<Report> {
         match &self.runs {
-            Runs::Stored(path) => checker.brief(true).check_files([path], &Reader::new()),
+            Runs::Stored(path) => checker.brief(true).check_inputs([path], &Reader::new()),
             Runs::Simulated(model, seeds) => {
                 checker.brief(true).explore(&Simulator::new(&Spec::load(model)?)?, seeds.clone())
             }

@@ -69,7 +69,7 @@ impl Plan<'_> {
             .local_roots
             .iter()
             .map(|&root| diagnose(self.spec, root, Some(trace.name()), |node| examiner.standing(node)));
-        let diagnoses = walks.filter(|walk| self.settings.economical || !walk.failing.is_empty()).collect();
+        let diagnoses = walks.filter(|walk| self.settings.top_down || !walk.failing.is_empty()).collect();
         let rated = examiner.rated();
         let outcomes: Vec<(usize, Outcome)> =
             examiner.outcomes.into_iter().filter_map(|(index, outcome)| Some((index, outcome?))).collect();
@@ -88,7 +88,7 @@ impl Plan<'_> {
 
     /// Whether the traces are needed again after each has been examined.
     pub fn keeps_traces(&self) -> bool {
-        self.comparing_traces().is_some() || self.settings.economical && !self.compiled.global_roots.is_empty()
+        self.comparing_traces().next().is_some() || self.settings.top_down && !self.compiled.global_roots.is_empty()
     }
 }
 
@@ -128,8 +128,9 @@ impl<'a, 't> Examiner<'a, 't> {
         )
     }
 
-    pub fn new(plan: &'a Plan<'a>, engine: Engine<'t>, trace_name: Option<&'t str>, facts: usize) -> Self {
+    pub fn new(plan: &'a Plan<'a>, mut engine: Engine<'t>, trace_name: Option<&'t str>, facts: usize) -> Self {
         let budget = plan.settings.budget.unwrap_or(BASE_STEPS + STEPS_PER_FACT * facts as u64);
+        engine.interrupt = plan.settings.interrupt.clone();
         let resources = Resources { budget, threads: plan.threads_for_one, stretch_rows: plan.settings.stretch_rows };
         Examiner {
             plan,

@@ -148,6 +148,11 @@ impl Summary {
             .map(|(_, verdict)| verdict)
     }
 
+    pub(crate) fn counts(&mut self) -> [&mut u64; 7] {
+        let Summary { holds, fails, open, vacuous, pending, cause, gap, .. } = self;
+        [holds, fails, open, vacuous, pending, cause, gap]
+    }
+
     pub(crate) fn count(&mut self, outcome: &Outcome) {
         *[&mut self.holds, &mut self.open, &mut self.fails][outcome.verdict as usize] += 1;
         self.vacuous += u64::from(outcome.vacuous);
@@ -211,6 +216,9 @@ pub struct Report {
     /// For simulated runs: the command that writes one again, when its seed is added.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<String>,
+    /// In the report of a shard: what a merge needs.
+    #[serde(rename = "shard", default, skip_serializing_if = "Option::is_none")]
+    pub(crate) ledger: Option<Box<super::shard::Ledger>>,
     /// Of a few traces, for the HTML report.
     #[serde(skip)]
     pub(crate) pictures: Vec<crate::explain::Picture>,
@@ -224,6 +232,11 @@ pub struct Report {
 
 impl Report {
     pub(crate) const VERSION: u32 = 1;
+
+    /// Which part of a check it is, unless it is the whole.
+    pub fn shard(&self) -> Option<super::Shard> {
+        self.ledger.as_ref().map(|ledger| ledger.part)
+    }
 
     /// The worst verdict of all.
     pub fn verdict(&self) -> Verdict {
@@ -241,7 +254,7 @@ impl Report {
     }
 
     /// Why the run fails though its properties may hold.
-    pub(crate) fn denials(&self) -> Vec<Diagnostic> {
+    pub fn denials(&self) -> Vec<Diagnostic> {
         let vacuous = self.properties.iter().filter(|summary| self.is_denied(summary)).map(|summary| {
             Diagnostic::new(format!(
                 "`{}` holds only vacuously: it never applied, and that is denied",

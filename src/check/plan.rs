@@ -4,6 +4,7 @@ use super::demand::Demand;
 use super::slips::Mentions;
 use crate::error::{Diagnostic, Result};
 use crate::eval::{Compiler, Query, STRETCH_ROWS};
+use crate::interrupt::Interrupt;
 use crate::spec::{Binder, Property, Spec};
 use crate::syntax::Fault;
 use crate::trace::Trace;
@@ -13,7 +14,7 @@ use std::collections::{BTreeSet, HashSet};
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
     /// Check only what the top-down walk reaches.
-    pub economical: bool,
+    pub top_down: bool,
     pub complete: bool,
     pub properties: Vec<String>,
     pub roots: Vec<String>,
@@ -28,12 +29,13 @@ pub(crate) struct Settings {
     pub deny_vacuous: bool,
     pub deny_warnings: bool,
     pub stretch_rows: usize,
+    pub interrupt: Interrupt,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
-            economical: false,
+            top_down: false,
             complete: false,
             properties: Vec::new(),
             roots: Vec::new(),
@@ -45,6 +47,7 @@ impl Default for Settings {
             deny_vacuous: false,
             deny_warnings: false,
             stretch_rows: STRETCH_ROWS,
+            interrupt: Interrupt::default(),
         }
     }
 }
@@ -79,7 +82,7 @@ pub(crate) struct Compiled {
 }
 
 impl Compiled {
-    /// Of the settings, it reads only `economical`, `complete`, `properties` and `roots`.
+    /// Of the settings, it reads only `top_down`, `complete`, `properties` and `roots`.
     pub fn new(spec: &Spec, settings: &Settings) -> Result<Compiled> {
         if spec.properties.is_empty() {
             let fault = Diagnostic::new("this file has no property").in_file(spec.sources.name(0));
@@ -182,10 +185,10 @@ impl<'s> Plan<'s> {
         unread.chain(absent).collect()
     }
 
-    /// The first property that needs all the traces at hand.
-    pub fn comparing_traces(&self) -> Option<&Property> {
+    /// The properties that need all the traces at hand.
+    pub fn comparing_traces(&self) -> impl Iterator<Item = &Property> {
         let needed = self.spec.properties.iter().zip(&self.compiled.queries).filter(|(_, query)| query.is_some());
-        needed.map(|(property, _)| &**property).find(|property| property.uses.compares_traces)
+        needed.map(|(property, _)| &**property).filter(|property| property.uses.compares_traces)
     }
 }
 
@@ -199,10 +202,10 @@ fn select(spec: &Spec, settings: &Settings) -> Result<(Vec<usize>, Vec<usize>)> 
         always.extend((0..spec.properties.len()).filter(|index| !below_a_root.contains(index)));
     }
     let diagnosed = |index: &usize| {
-        if settings.economical { !spec.tree.children(*index).is_empty() } else { spec.tree.roots.contains(index) }
+        if settings.top_down { !spec.tree.children(*index).is_empty() } else { spec.tree.roots.contains(index) }
     };
     roots.extend(always.iter().copied().filter(diagnosed));
-    if !settings.economical && settings.properties.is_empty() {
+    if !settings.top_down && settings.properties.is_empty() {
         always.extend(0..spec.properties.len());
     }
     Ok((always.into_iter().collect(), roots.into_iter().collect()))

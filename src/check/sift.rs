@@ -7,7 +7,7 @@ use crate::syntax::Fault;
 use crate::syntax::ast::{self, Argument, Binder, Kind, Statement};
 
 /// What a query found: a table with a column for each of its variables.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Matches {
     /// `trace` if there are several, `time` if the query is read at every point, and then its variables.

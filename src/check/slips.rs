@@ -12,7 +12,7 @@ use std::collections::{BTreeSet, HashSet};
 const MOST_OTHERS: usize = 2000;
 
 /// The names that some traces have.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Vocabulary {
     /// With their arity, which is `None` for records.
     atoms: BTreeSet<(String, Option<usize>)>,

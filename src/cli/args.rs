@@ -1,6 +1,6 @@
 //! The command line. Help and completions are made from these definitions.
 
-use crate::{Checker, Format, Reader, Spec};
+use crate::{Checker, Format, Reader, Shard, Spec};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
@@ -39,6 +39,9 @@ pub(super) enum Command {
     /// Run a model many times and check each run, writing no traces
     #[command(after_help = EXIT_STATUS)]
     Explore(Explore),
+    /// Join the JSON reports of all the shards of a check into the report of the whole
+    #[command(after_help = EXIT_STATUS)]
+    Merge(Merge),
     /// Show the firings that made an atom true, or why none did
     Why(WhyArgs),
     /// Write a planning problem of a model as PDDL
@@ -157,6 +160,15 @@ pub(super) struct Explore {
 }
 
 #[derive(Debug, Args)]
+pub(super) struct Merge {
+    /// The JSON reports, or folders that hold them
+    #[arg(required = true, value_name = "SHARD.json")]
+    pub shards: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reporting: Reporting,
+}
+
+#[derive(Debug, Args)]
 pub(super) struct WhyArgs {
     #[arg(value_name = "MODEL.ttl")]
     pub model: PathBuf,
@@ -222,10 +234,14 @@ fn pair(text: &str) -> Result<(String, String), String> {
         .ok_or_else(|| "an `=` is missing".into())
 }
 
+/// Without the decoration that clap adds itself.
+fn parsed<T: std::str::FromStr<Err = crate::Error>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: crate::Error| error.diagnostics().iter().map(|fault| fault.message.as_str()).collect())
+}
+
 fn report_target(text: &str) -> Result<(Format, PathBuf), String> {
     let (format, path) = pair(text)?;
-    let unknown = |_| format!("`{format}` is not one of text, json, junit, sarif, github, markdown and html");
-    Ok((Format::from_str(&format, true).map_err(unknown)?, path.into()))
+    Ok((parsed(&format)?, path.into()))
 }
 
 #[derive(Debug, Args)]
@@ -259,6 +275,9 @@ pub(super) struct Checking {
     /// The steps that one property may take on one trace [default: 200 million, and 500 for each fact]
     #[arg(long, value_name = "STEPS")]
     budget: Option<u64>,
+    /// Check only the I-th of N parts of the files or seeds; `merge` joins the JSON reports
+    #[arg(long, value_name = "I/N", value_parser = parsed::<Shard>)]
+    shard: Option<Shard>,
 }
 
 #[derive(Debug, Args)]
@@ -313,10 +332,31 @@ pub(super) fn given<B, T>(builder: B, option: Option<T>, set: impl FnOnce(B, T) 
 }
 
 impl Checking {
-    pub fn checker<'s>(&self, spec: &'s Spec, threads: Option<usize>) -> Checker<'s> {
-        let checker = Checker::new(spec).complete(self.complete).examples(self.examples);
+    /// A checker that keeps what the formats need, and no more.
+    pub fn checker<'s>(&self, spec: &'s Spec, reporting: &Reporting, threads: Option<usize>) -> Checker<'s> {
+        let checker = Checker::new(spec).complete(self.complete).examples(self.examples).brief(reporting.is_brief());
+        // A shard cannot know which formats the merge will be asked for.
+        let checker =
+            given(checker, self.shard, Checker::shard).timelines(reporting.wants(Format::Html) || self.shard.is_some());
+        let checker =
+            checker.deny_vacuous(reporting.denies(Denied::Vacuous)).deny_warnings(reporting.denies(Denied::Warnings));
         let checker = self.root.iter().fold(self.property.iter().fold(checker, Checker::property), Checker::root);
         given(given(checker, self.budget, Checker::budget), threads, Checker::threads)
+    }
+}
+
+impl Reporting {
+    pub fn wants(&self, format: Format) -> bool {
+        self.format == format || self.report.iter().any(|(wanted, _)| *wanted == format)
+    }
+
+    /// Whether no format lists every trace.
+    pub fn is_brief(&self) -> bool {
+        ![Format::Json, Format::Junit, Format::Sarif].into_iter().any(|format| self.wants(format))
+    }
+
+    pub fn denies(&self, what: Denied) -> bool {
+        self.deny.contains(&what)
     }
 }
 

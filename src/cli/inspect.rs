@@ -25,7 +25,7 @@ pub(super) fn find(args: &Find, threads: Option<usize>) -> Result<u8> {
         threads,
         Checker::threads,
     );
-    let matches = checker.find_in_files(query, args.limit, traces, &args.reading.reader()?)?;
+    let matches = checker.find_in_inputs(query, args.limit, traces, &args.reading.reader()?)?;
     output::to_stdout(|out, _| write_matches(&matches, args.format, out))?;
     output::to_stderr(&matches.warnings, Severity::Warning);
     output::to_stderr(&matches.errors, Severity::Error);

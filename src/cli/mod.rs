@@ -3,6 +3,7 @@
 mod args;
 mod convert;
 mod inspect;
+mod merge;
 mod models;
 mod output;
 mod verify;
@@ -39,6 +40,7 @@ fn dispatch(cli: &Cli) -> Result<u8> {
         Command::Check(args) => inspect::check(args),
         Command::Simulate(args) => models::simulate(args, threads),
         Command::Explore(args) => models::explore(args, threads),
+        Command::Merge(args) => merge::run(args),
         Command::Why(args) => models::why(args),
         Command::Pddl(args) => models::pddl(args),
         Command::Narrate(args) => models::narrate(args),

@@ -5,7 +5,6 @@ use super::output::{self, Progress, is_folder};
 use crate::error::{Diagnostic, Error, Result, printable};
 use crate::explain::Why;
 use crate::parallel::{available_threads, in_order};
-use crate::simulate::DEFAULT_LIMIT;
 use crate::write::TraceFormat;
 use crate::{Simulator, Spec, Trace};
 use std::io::Write;
@@ -30,7 +29,7 @@ impl Running {
     }
 
     fn simulator<'s>(&self, model: &'s Spec) -> Result<Simulator<'s>> {
-        Ok(Simulator::without(model, &self.without)?.limit(self.limit))
+        Ok(Simulator::without(model, &self.without)?.max_atoms(self.limit))
     }
 
     /// The one run of the model, or each run of its family.
@@ -52,23 +51,6 @@ impl Running {
 
     fn seeds(&self, runs: u64) -> Result<Range<u64>> {
         Ok(self.seed..self.seed.checked_add(runs).ok_or_else(|| Diagnostic::new("the last seed would be too large"))?)
-    }
-
-    /// The command that makes one of the runs again, but for its seed.
-    fn replay(&self, path: &Path, model: &Spec) -> String {
-        let word = |text: String| {
-            if text.chars().all(|c| c.is_alphanumeric() || "_-./=".contains(c)) {
-                text
-            } else {
-                format!("'{}'", text.replace('\'', "'\\''"))
-            }
-        };
-        let without = self.without.iter().map(|name| format!(" --without {}", word(name.clone())));
-        let own = self.set.iter().filter(|(name, _)| model.constants().any(|known| known == name));
-        let options: String =
-            without.chain(own.map(|(name, value)| format!(" --set {}", word(format!("{name}={value}"))))).collect();
-        let limit = if self.limit == DEFAULT_LIMIT { String::new() } else { format!(" --max-atoms {}", self.limit) };
-        format!("tracecheck simulate {}{options}{limit} -o run.trace --seed", word(path.display().to_string()))
     }
 }
 
@@ -108,10 +90,8 @@ pub(super) fn explore(args: &Explore, threads: Option<usize>) -> Result<u8> {
         (args.running.simulator(&model)?, properties.as_ref().unwrap_or(&model), Progress::new("runs"));
     args.reporting.guard_inputs(&[&model, properties], &[])?;
     let report_progress = |done: u64, total: u64| progress.show(done, total);
-    let checker =
-        args.reporting.prepare(args.checking.checker(properties, threads)).brief(true).progress(&report_progress);
-    let mut report = checker.explore(&simulator, args.running.seeds(args.runs.get())?)?;
-    report.replay = Some(args.running.replay(&args.model, &model));
+    let checker = args.checking.checker(properties, &args.reporting, threads).brief(true).progress(&report_progress);
+    let report = checker.explore(&simulator, args.running.seeds(args.runs.get())?)?;
     drop(progress);
     super::verify::deliver(&report, &args.reporting)
 }

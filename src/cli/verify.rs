@@ -1,10 +1,10 @@
 //! `verify` and `diagnose`.
 
-use super::args::{Denied, Reporting, Verify};
+use super::args::{Reporting, Verify};
 use super::output::Progress;
 use super::{BAD_INPUT, output};
 use crate::error::{Diagnostic, Result, Severity};
-use crate::{Checker, Format, Report, Spec, Verdict};
+use crate::{Report, Spec, Verdict};
 use std::path::PathBuf;
 
 pub(super) fn run(args: &Verify, top_down: bool, threads: Option<usize>) -> Result<u8> {
@@ -24,22 +24,13 @@ pub(super) fn run(args: &Verify, top_down: bool, threads: Option<usize>) -> Resu
     args.reporting.guard_inputs(&[&spec], traces)?;
     let progress = Progress::new("files");
     let report_progress = |done: u64, total: u64| progress.show(done, total);
-    let checker =
-        args.reporting.prepare(args.checking.checker(&spec, threads)).top_down(top_down).progress(&report_progress);
-    let report = checker.check_files(traces, &args.reading.reader()?)?;
+    let checker = args.checking.checker(&spec, &args.reporting, threads).top_down(top_down).progress(&report_progress);
+    let report = checker.check_inputs(traces, &args.reading.reader()?)?;
     drop(progress);
     deliver(&report, &args.reporting)
 }
 
 impl Reporting {
-    /// Has the checker keep what the formats need, and no more.
-    pub(super) fn prepare<'s>(&self, checker: Checker<'s>) -> Checker<'s> {
-        let wants = |format: Format| self.format == format || self.report.iter().any(|(wanted, _)| *wanted == format);
-        let checker = checker.brief(![Format::Json, Format::Junit, Format::Sarif].into_iter().any(wants));
-        let checker = checker.timelines(wants(Format::Html));
-        checker.deny_vacuous(self.deny.contains(&Denied::Vacuous)).deny_warnings(self.deny.contains(&Denied::Warnings))
-    }
-
     pub(super) fn guard_inputs(&self, specs: &[&Spec], traces: &[PathBuf]) -> Result<()> {
         let mut seen = std::collections::HashSet::new();
         if let Some((_, twice)) = self.report.iter().find(|(_, path)| !seen.insert(path)) {

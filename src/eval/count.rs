@@ -128,10 +128,11 @@ impl Engine<'_> {
         let Some(stretches) = outlook.and_then(|outlook| outlook.stretches(trace, resources.stretch_rows)) else {
             return;
         };
+        let interrupt = &self.interrupt;
         let given_up: Vec<AtomicBool> = chosen.iter().map(|parts| AtomicBool::new(parts.is_empty())).collect();
         let work = |engine: &mut Option<Self>, stretch: Stretch| {
             let engine = engine.get_or_insert_with(|| Engine::new(std::slice::from_ref(trace), variables));
-            engine.budget = resources.budget;
+            (engine.budget, engine.interrupt) = (resources.budget, interrupt.clone());
             engine.confine(stretch.horizon);
             let wanted = (0..requests.len()).filter(|&index| !given_up[index].load(Ordering::Relaxed));
             wanted.map(|index| (index, engine.share(requests[index], &chosen[index], stretch))).collect::<Vec<_>>()

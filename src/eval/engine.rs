@@ -8,6 +8,7 @@ use super::memo::Memos;
 use super::plan::{Lookup, Span};
 use super::scan;
 use super::values::Values;
+use crate::interrupt::Interrupt;
 use crate::spec::{Expr, Moment, Var};
 use crate::term::{Number, Terms, Value};
 use crate::time::{Clock, Reach, Run, TimeSet};
@@ -58,6 +59,8 @@ pub(crate) struct Engine<'t> {
     pub(super) state: Option<Box<super::state::State>>,
     pub(super) work: u64,
     pub(super) budget: u64,
+    /// Once it is raised, every step is over the budget.
+    pub interrupt: Interrupt,
     /// While one stretch of a trace is checked: the points whose rows can matter to it. Other rows may go unseen.
     horizon: Option<Run>,
 }
@@ -91,6 +94,7 @@ impl<'t> Engine<'t> {
             state: None,
             work: 0,
             budget: u64::MAX,
+            interrupt: Interrupt::default(),
             horizon: None,
         }
     }
@@ -147,7 +151,7 @@ impl<'t> Engine<'t> {
     #[inline]
     pub(super) fn spend(&mut self, steps: u64) -> Flow {
         self.work = self.work.saturating_add(steps);
-        if self.work > self.budget { Err(Stop::OverBudget(None)) } else { Ok(()) }
+        if self.work > self.budget || self.interrupt.is_raised() { Err(Stop::OverBudget(None)) } else { Ok(()) }
     }
 
     #[inline]

@@ -6,6 +6,7 @@ use super::plan::Search;
 use super::sieve::Sieve;
 use super::state::{AtomId, State};
 use super::watch::{Choices, Trigger, Watch};
+use crate::interrupt::Interrupt;
 use crate::spec::{Atom, Expr, Var};
 use crate::term::{Number, Terms, Value};
 use crate::time::TimeSet;
@@ -56,6 +57,10 @@ impl<'a> Monitor<'a> {
         engine.state = Some(Box::new(state));
         engine.budget = (most_bindings as u64).saturating_mul(STEPS_PER_BINDING).max(1 << 20);
         Monitor { engine, watches, triggers, most_bindings, hits: Vec::new(), seen: HashSet::default() }
+    }
+
+    pub fn heed(&mut self, interrupt: &Interrupt) {
+        self.engine.interrupt = interrupt.clone();
     }
 
     pub fn terms(&mut self) -> &mut Terms {

@@ -36,6 +36,7 @@ impl<'t> Probe<'t> {
             Probe::new(engine.trace(), variables)
         };
         probe.engine.values.intervals.clone_from(&engine.values.intervals);
+        probe.engine.interrupt = engine.interrupt.clone();
         probe
     }
 

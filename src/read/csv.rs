@@ -23,7 +23,7 @@ pub(super) fn read<'a>(
 ) -> Result<()> {
     let file = input.name.clone();
     let dialect = Dialect::sniff(input.head()?, layout).map_err(|fault| fault.located(&file))?;
-    let is_read = |field: &&String| job.wants(field) || super::fields::has_role(field, layout);
+    let is_read = |field: &&String| job.reads(field, layout);
     let mut seen = std::collections::HashSet::new();
     if let Some(twice) = dialect.header.iter().filter(is_read).find(|field| !seen.insert(*field)) {
         return Err(Diagnostic::new(format!("the header has the field `{twice}` twice"))

@@ -25,8 +25,18 @@ const TIME_FIELDS: &[&str] = &[
     "datetime",
     "date",
 ];
-const TYPE_FIELDS: &[&str] =
-    &["type", "event", "event_type", "action", "eventtype", "event type", "event_name", "activity", "concept:name"];
+const TYPE_FIELDS: &[&str] = &[
+    "type",
+    "event",
+    "event_type",
+    "action",
+    "eventtype",
+    "event type",
+    "event_name",
+    "activity",
+    "concept:name",
+    "__class__",
+];
 /// NetLogo's BehaviorSpace interleaves its runs in one table, and an XES log holds many cases.
 pub(super) const RUN_NUMBER: &str = "[run number]";
 pub(super) const CASE_FIELDS: [&str; 2] = ["case:concept:name", "case:position"];

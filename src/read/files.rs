@@ -25,7 +25,8 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn entries(folder: &Path) -> Result<Vec<(PathBuf, bool)>> {
+/// What a folder holds, in the order of the names, each with whether it is a folder itself.
+pub(crate) fn entries(folder: &Path) -> Result<Vec<(PathBuf, bool)>> {
     let entries = std::fs::read_dir(folder).and_then(|entries| {
         entries.map(|entry| entry.and_then(|entry| Ok((entry.path(), entry.file_type()?.is_dir())))).collect()
     });
@@ -129,7 +130,9 @@ pub(super) fn of_unit<'a>(unit: &Path, layouts: &'a [Layout]) -> Result<indexmap
 /// Every file that checking these paths would read.
 pub(crate) fn files_read(paths: &[PathBuf], layouts: &[Layout]) -> Vec<PathBuf> {
     let layouts = if layouts.is_empty() { &[Layout::default()] } else { layouts };
-    let (units, _) = Job { layouts, fields: &super::Fields::everything(), threads: 1 }.units(paths).unwrap_or_default();
+    let (units, _) = Job { layouts, fields: &super::Fields::everything(), threads: 1, interrupt: &Default::default() }
+        .units(paths)
+        .unwrap_or_default();
     units
         .iter()
         .flat_map(|unit| of_unit(unit, layouts))

@@ -16,6 +16,7 @@ mod faults;
 mod fields;
 mod files;
 mod format;
+mod frame;
 mod grid;
 mod input;
 mod json;
@@ -33,9 +34,11 @@ mod stamps;
 mod stepped;
 mod xml;
 
-pub(crate) use files::files_read;
+pub(crate) use files::{entries, files_read};
+pub use frame::Frame;
 
 use crate::error::{Diagnostic, Error, Result};
+use crate::interrupt::Interrupt;
 use crate::spec::{Layout, LogFormat};
 use crate::text::Stream;
 use crate::trace::Trace;
@@ -66,11 +69,34 @@ pub(crate) struct Job<'a> {
     pub layouts: &'a [Layout],
     pub fields: &'a Fields,
     pub threads: usize,
+    pub interrupt: &'a Interrupt,
 }
 
 impl<'a> Job<'a> {
     fn wants(&self, field: &str) -> bool {
         self.fields.all || self.fields.named.contains(field)
+    }
+
+    /// Whether a property names the field, or it may be needed to order or to name the records.
+    fn reads(&self, field: &str, layout: &Layout) -> bool {
+        self.wants(field) || fields::has_role(field, layout)
+    }
+
+    /// Whether the field, or one inside it, may be read.
+    pub fn may_read(&self, field: &str) -> bool {
+        let is_inside = |inner: &String| inner.strip_prefix(field).is_some_and(|rest| rest.starts_with('.'));
+        let in_layout = |layout: &Layout| {
+            self.reads(field, layout) || layout.fields_with_roles().any(is_inside) || !layout.pairs.is_empty()
+        };
+        self.fields.named.iter().any(is_inside) || self.layouts.iter().any(in_layout)
+    }
+
+    pub fn read_frame(&self, frame: Frame) -> Result<Vec<Trace>> {
+        let (name, mut harvest) = (frame.name().to_owned(), self.harvest());
+        let [layout @ Layout { at: None, .. }] = self.layouts else { return Err(one_place(&name)) };
+        frame::read(frame, layout, self, &mut harvest)?;
+        harvest.note_other_case(self.fields);
+        assemble::traces(&name, harvest)
     }
 
     fn harvest(&self) -> Harvest<'a> {
@@ -113,6 +139,7 @@ impl<'a> Job<'a> {
         layouts: &[&'a Layout],
         harvest: &mut Harvest<'a>,
     ) -> Result<Option<Vec<Trace>>> {
+        let stream = Box::new(self.interrupt.guard(stream));
         let mut input = Input::new(name, stream, layouts.iter().find_map(|layout| layout.encoding.as_deref()))?;
         let refusal = |message: &str, hint: &str| Err(Diagnostic::new(message).in_file(name).hint(hint).into());
         let Some(format) = format::recognise(name, input.head()?, layouts[0]) else {
@@ -132,12 +159,7 @@ impl<'a> Job<'a> {
             LogFormat::JsonLines | LogFormat::Json | LogFormat::Xml => {
                 self.document(input, format == LogFormat::Xml, layouts, harvest)?
             }
-            _ if !is_flat => {
-                return refusal(
-                    "a table has its records in one place",
-                    "give it one `read` statement, without `at`; name other files with `file`",
-                );
-            }
+            _ if !is_flat => return Err(one_place(name)),
             LogFormat::Csv => csv::read(input, layouts[0], self, harvest)?,
             #[cfg(feature = "parquet")]
             LogFormat::Parquet => parquet::read(input, layouts[0], self, harvest)?,
@@ -178,4 +200,9 @@ impl<'a> Job<'a> {
         let document = Document { file, text, tops, is_xml, is_xes };
         layouts.iter().try_for_each(|layout| document.read(layout, self, harvest))
     }
+}
+
+fn one_place(table: &str) -> Error {
+    let fault = Diagnostic::new("a table has its records in one place").in_file(table);
+    fault.hint("give it one `read` statement, without `at`; name other files with `file`").into()
 }

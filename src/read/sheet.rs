@@ -3,7 +3,7 @@
 use super::faults::Faults;
 use super::input::Chunk;
 use super::recent::Recent;
-use super::{Fields, Job, fields};
+use super::{Fields, Job};
 use crate::error::{Diagnostic, Result};
 use crate::parallel::in_order;
 use crate::spec::Layout;
@@ -68,7 +68,7 @@ impl Sink {
         if let Some(&column) = self.columns.get(field) {
             return column;
         }
-        let wanted = job.wants(field) || fields::has_role(field, layout);
+        let wanted = job.reads(field, layout);
         let column = wanted.then(|| self.batch.column(field));
         if wanted || self.columns.len() < MAX_FIELDS {
             self.skipped_fields.extend((!wanted).then(|| field.to_owned()));

@@ -50,6 +50,13 @@ fn cell(value: &Shown) -> String {
     if like_formula { format!("'{text}") } else { text.into() }
 }
 
+/// The table for a terminal.
+impl std::fmt::Display for Matches {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        super::display(out, |bytes| table(self, bytes))
+    }
+}
+
 fn table(matches: &Matches, out: &mut dyn Write) -> Result<()> {
     let header = matches.columns.iter().map(|name| printable(name)).collect();
     let body = matches.rows.iter().map(|row| row.iter().map(|value| printable(value.as_str())).collect());

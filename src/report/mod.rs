@@ -3,6 +3,7 @@
 mod findings;
 mod github;
 mod html;
+mod json;
 mod junit;
 mod markdown;
 mod matches;
@@ -40,6 +41,16 @@ pub enum Format {
     Json,
 }
 
+impl std::str::FromStr for Format {
+    type Err = crate::Error;
+
+    /// By the name that `--format` takes.
+    fn from_str(name: &str) -> crate::Result<Format> {
+        let unknown = |_| format!("`{name}` is not one of text, json, junit, sarif, github, markdown and html");
+        clap::ValueEnum::from_str(name, true).map_err(|cause| crate::Diagnostic::new(unknown(cause)).into())
+    }
+}
+
 impl Report {
     /// Writes the report. Text has no colour.
     pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
@@ -59,10 +70,7 @@ impl Report {
             Format::Github => github::write(self, out),
             Format::Markdown => markdown::write(self, out),
             Format::Html => html::write(self, out),
-            Format::Json => {
-                serde_json::to_writer_pretty(&mut *out, self)?;
-                writeln!(out)
-            }
+            Format::Json => json::write(self, out),
         }
     }
 }
@@ -70,8 +78,15 @@ impl Report {
 /// The text report.
 impl std::fmt::Display for Report {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let mut bytes = Vec::new();
-        self.write(Format::Text, &mut bytes).map_err(|_| std::fmt::Error)?;
-        out.write_str(&String::from_utf8_lossy(&bytes))
+        display(out, |bytes| self.write(Format::Text, bytes))
     }
+}
+
+fn display(
+    out: &mut std::fmt::Formatter<'_>,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> std::fmt::Result {
+    let mut bytes = Vec::new();
+    write(&mut bytes).map_err(|_| std::fmt::Error)?;
+    out.write_str(&String::from_utf8_lossy(&bytes))
 }

@@ -92,7 +92,11 @@ pub(super) fn totals(report: &Report) -> String {
         .collect();
     let others = [(report.warnings.len(), "warning"), (report.errors.len(), "error")];
     parts.extend(others.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count as u64, noun)));
-    format!("{}: {}", counted(report.properties.len() as u64, "property"), parts.join(", "))
+    let totals = format!("{}: {}", counted(report.properties.len() as u64, "property"), parts.join(", "));
+    match report.shard() {
+        Some(shard) => format!("Shard {shard}, {totals}. Rates and slips are checked by `tracecheck merge`."),
+        None => totals,
+    }
 }
 
 /// The line of a place, cut to about a terminal's width around its mark, and the carets that go under it.

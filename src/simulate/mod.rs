@@ -9,7 +9,7 @@ mod run;
 
 pub(crate) use history::History;
 pub(crate) use program::Program;
-pub(crate) use run::run;
+pub(crate) use run::{Bounds, run};
 
 /// The most distinct atoms of a run, unless the user sets another limit.
 pub(crate) const DEFAULT_LIMIT: usize = 2_000_000;

@@ -1,11 +1,11 @@
 //! Reads a file and those that it imports.
 
-use crate::error::{Error, Result};
+use crate::error::{Diagnostic, Error, Result};
 use crate::leadsto::{Language, Run};
 use crate::syntax::ast::{Name, Statement};
 use crate::syntax::{self, Fault, Sources};
 use crate::text;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 const MAX_IMPORT_DEPTH: usize = 64;
@@ -17,6 +17,10 @@ pub(crate) struct Loader {
     pub statements: Vec<Statement>,
     pub faults: Vec<Fault>,
     pub foreign: Foreign,
+    /// How many of the sources are files. They come before any phrase.
+    pub files: u32,
+    /// The texts that imports come from, if not from the disk. Each is taken out when it is first imported.
+    bundled: Option<HashMap<String, String>>,
     seen: HashSet<PathBuf>,
     depth: usize,
 }
@@ -32,8 +36,20 @@ pub(crate) struct Foreign {
 }
 
 impl Loader {
-    pub fn resume(sources: Sources, statements: Vec<Statement>, foreign: Foreign) -> Loader {
-        Loader { sources, statements, foreign, ..Loader::default() }
+    pub fn resume(sources: Sources, files: u32, statements: Vec<Statement>, foreign: Foreign) -> Loader {
+        Loader { sources, files, statements, foreign, ..Loader::default() }
+    }
+
+    /// Loads a main file and its imports, by the names that they had, without reading the disk.
+    pub fn of_texts(name: String, text: String, imports: HashMap<String, String>) -> Result<Loader> {
+        let (mut loader, path) = (Loader { bundled: Some(imports), ..Loader::default() }, PathBuf::from(&name));
+        loader.text(name, text, folder_of(&path));
+        match loader.bundled.take().and_then(|left| left.into_keys().min()) {
+            Some(left) => Err(Diagnostic::new("this file came with the properties, and they do not import it")
+                .in_file(&left)
+                .into()),
+            None => Ok(loader),
+        }
     }
 
     /// Reads a formula or value that is given apart from any file.
@@ -44,9 +60,13 @@ impl Loader {
 
     pub fn file(&mut self, path: &Path) -> Result<()> {
         let name = path.display().to_string();
-        if self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())) {
-            let text = text::read_source(path).map_err(|cause| Error::io(&name, &cause))?;
-            self.text(name, text, path.parent().unwrap_or(Path::new("")));
+        let text = match &mut self.bundled {
+            Some(texts) => texts.remove(&name),
+            None if !self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())) => None,
+            None => Some(text::read_source(path).map_err(|cause| Error::io(&name, &cause))?),
+        };
+        if let Some(text) = text {
+            self.text(name, text, folder_of(path));
         }
         Ok(())
     }
@@ -54,6 +74,7 @@ impl Loader {
     /// Imports are looked for in `folder`.
     pub fn text(&mut self, name: String, text: String, folder: &Path) {
         let file = self.sources.add(name, text);
+        self.files = file + 1;
         if let Some(language) = Language::of_file(self.sources.name(file)) {
             let translation = language.translate(file, self.sources.file_text(file), &self.foreign.settings);
             self.statements.extend(translation.statements);
@@ -88,4 +109,8 @@ impl Loader {
         }
         self.depth -= 1;
     }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
 }

@@ -1,5 +1,6 @@
 //! The meaning of `.ttl` files: names, sorts, definitions and the interlevel graph, lowered to a small core.
 
+mod bundle;
 mod formula;
 mod layout;
 mod load;
@@ -10,6 +11,7 @@ mod property;
 mod terms;
 mod tree;
 
+pub(crate) use bundle::Bundle;
 pub(crate) use formula::*;
 pub(crate) use layout::{Dates, Layout, LogFormat};
 pub(crate) use lower::Delay;
@@ -45,6 +47,10 @@ pub struct Spec {
     pub(crate) layouts: Vec<Layout>,
     pub(crate) templates: Vec<Template>,
     pub(crate) statements: Arc<Vec<Statement>>,
+    /// How many of the sources are files.
+    files: u32,
+    /// The constants that have been given other values, in order.
+    pub(crate) settings: Vec<(String, String)>,
 }
 
 impl Spec {
@@ -69,6 +75,11 @@ impl Spec {
 
     /// The same spec with another value for one of its constants, as `--set NAME=VALUE` gives it.
     pub fn with_constant(&self, name: &str, value: &str) -> Result<Spec> {
+        let settings = self.settings.iter().cloned().chain([(name.into(), value.into())]).collect();
+        Ok(Spec { settings, ..self.rebuilt_with(name, value)? })
+    }
+
+    fn rebuilt_with(&self, name: &str, value: &str) -> Result<Spec> {
         if self.foreign.constants.iter().any(|known| known == name) {
             let mut loader = Loader::default();
             loader.foreign.settings =
@@ -86,7 +97,8 @@ impl Spec {
         Spec::build(loader)
     }
 
-    pub(crate) fn constants(&self) -> impl Iterator<Item = &str> {
+    /// The names of the constants, which [`with_constant`](Self::with_constant) can change.
+    pub fn constants(&self) -> impl Iterator<Item = &str> {
         let own = self.statements.iter().filter_map(|statement| {
             if let Statement::Const(name, _) = statement { Some(name.text.as_str()) } else { None }
         });
@@ -135,7 +147,7 @@ impl Spec {
     }
 
     fn reopened(&self) -> Loader {
-        Loader::resume((*self.sources).clone(), (*self.statements).clone(), self.foreign.clone())
+        Loader::resume((*self.sources).clone(), self.files, (*self.statements).clone(), self.foreign.clone())
     }
 
     /// That the spec has no such thing as `name`.
@@ -148,7 +160,7 @@ impl Spec {
         self.properties().position(|known| known == name).ok_or_else(|| self.lacks("property", name, self.properties()))
     }
 
-    fn build(Loader { sources, statements, mut faults, foreign, .. }: Loader) -> Result<Spec> {
+    fn build(Loader { sources, statements, mut faults, foreign, files, .. }: Loader) -> Result<Spec> {
         // A statement that could not be read would make the names that it declares look unknown.
         let all_read = faults.is_empty();
         let grouped = model::with_rules_as_properties(&statements, &mut faults);
@@ -186,6 +198,8 @@ impl Spec {
             foreign,
             templates,
             statements: Arc::new(statements),
+            files,
+            settings: Vec::new(),
         })
     }
 }

@@ -272,9 +272,9 @@ impl Ints {
                     usize::try_from(distance / stride).map_or(0..0, |place| place..place.saturating_add(1).min(len))
                 }
             };
-            for index in places.start / 64..places.end.div_ceil(64) {
+            for (index, word) in bits.iter_mut().enumerate().take(places.end.div_ceil(64)).skip(places.start / 64) {
                 let count = places.end.min(index * 64 + 64).saturating_sub(places.start.max(index * 64));
-                bits[index] = (((1u128 << count) - 1) << places.start.saturating_sub(index * 64)) as u64;
+                *word = (((1u128 << count) - 1) << places.start.saturating_sub(index * 64)) as u64;
             }
             bits
         }

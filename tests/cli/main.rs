@@ -13,6 +13,7 @@ mod plain_text;
 mod readers;
 mod readme;
 mod reports;
+mod shards;
 mod support;
 mod terminal;
 mod verdicts;

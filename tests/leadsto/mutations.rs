@@ -76,7 +76,7 @@ fn check(trace: &[u8], properties: &Spec) -> Result<()> {
 #[test]
 fn damaged_models() {
     let texts: Vec<String> = MODELS.iter().map(|(model, _)| format!("{model} end_time(10).")).collect();
-    assert_survives(&texts, 3000, |bytes| Simulator::new(&load("m.lt", bytes)?)?.limit(2000).run(0).map(drop));
+    assert_survives(&texts, 3000, |bytes| Simulator::new(&load("m.lt", bytes)?)?.max_atoms(2000).run(0).map(drop));
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub fn folder(files: &[(&str, impl AsRef<[u8]>)]) -> TempDir {
 /// Checks the first of the files, and gives all counterexamples.
 pub fn attempt(files: &[(&str, impl AsRef<[u8]>)], spec: &str, threads: usize) -> Result<Report> {
     let (folder, spec) = (folder(files), Spec::parse(spec).unwrap());
-    Checker::new(&spec).examples(1000).threads(threads).check_files([folder.path().join(files[0].0)], &Reader::new())
+    Checker::new(&spec).examples(1000).threads(threads).check_inputs([folder.path().join(files[0].0)], &Reader::new())
 }
 
 #[track_caller]

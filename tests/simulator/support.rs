@@ -6,7 +6,7 @@ use tracecheck::{Result, Simulator, Spec, Trace};
 const LIMIT: usize = 2_000;
 
 pub fn run(model: &str, seed: u64) -> Result<Trace> {
-    Simulator::new(&Spec::parse(model)?)?.limit(LIMIT).run(seed)
+    Simulator::new(&Spec::parse(model)?)?.max_atoms(LIMIT).run(seed)
 }
 
 /// The lines of the trace after its clock, joined by `; `.

@@ -13,6 +13,7 @@ use super::history::History;
 use super::program::Program;
 use crate::error::Result;
 use crate::eval::{AtomId, Key, Monitor, Overwhelmed, Turn};
+use crate::interrupt::Interrupt;
 use crate::spec::Effect;
 use crate::term::{Terms, Value};
 use crate::trace::Trace;
@@ -71,10 +72,19 @@ struct Run<'a, C> {
     history: History,
 }
 
-/// `limit` is the most distinct atoms.
-pub(crate) fn run(program: &Program<'_>, seed: u64, limit: usize, with_causes: bool) -> Result<History> {
+/// How far a run may go.
+#[derive(Clone, Debug)]
+pub(crate) struct Bounds {
+    /// The most distinct atoms.
+    pub atoms: usize,
+    pub interrupt: Interrupt,
+}
+
+pub(crate) fn run(program: &Program<'_>, seed: u64, bounds: &Bounds, with_causes: bool) -> Result<History> {
+    let Bounds { atoms: limit, ref interrupt } = *bounds;
     let blank = Trace::blank();
     let mut monitor = Monitor::new(&blank, &program.watches, program.spec.slots, limit);
+    monitor.heed(interrupt);
     let mut run = Run {
         program,
         is_closed: monitor.sieve(&program.spec.model.closed),
@@ -91,18 +101,20 @@ pub(crate) fn run(program: &Program<'_>, seed: u64, limit: usize, with_causes: b
         touched: Vec::new(),
         history: History::new(program, with_causes),
     };
-    (0..program.givens.len()).try_for_each(|given| run.schedule_given(given))?;
-    run.play()?;
+    let played =
+        (0..program.givens.len()).try_for_each(|given| run.schedule_given(given)).and_then(|()| run.play(interrupt));
+    interrupt.check().and(played)?;
     run.history.closed = run.supports.iter().filter(|support| support.closed).map(|support| support.atom).collect();
     run.history.terms = std::mem::take(run.monitor.terms());
     Ok(run.history)
 }
 
 impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
-    fn play(&mut self) -> Result<()> {
+    fn play(&mut self, interrupt: &Interrupt) -> Result<()> {
         let (mut changes, mut turns, mut stamp) = (Vec::new(), Vec::new(), None);
         let ticking = self.program.rules.iter().position(|rule| rule.now.is_some());
         while let Some((now, mut events)) = self.agenda.pop_first() {
+            interrupt.check()?;
             self.now = now;
             events.drain(..).try_for_each(|event| self.handle(event))?;
             self.spare.extend((self.spare.len() < MOST_SPARE_LISTS).then_some(events));

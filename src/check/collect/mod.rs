@@ -1,12 +1,14 @@
 //! Gathers the findings on many traces into one report.
 
+mod shards;
+
 use super::diagnose::{Standing, diagnose};
 use super::examine::{Examiner, Findings};
 use super::outcome::FEATURED;
 use super::plan::Plan;
 use super::slips::Vocabulary;
 use super::{Diagnosis, Outcome, Report, Summary, Verdict};
-use crate::error::Diagnostic;
+use crate::error::{Diagnostic, Error, Result};
 use crate::eval::Engine;
 use crate::explain::Picture;
 use crate::term::Number;
@@ -20,6 +22,8 @@ pub(crate) struct Collector<'a> {
     vocabulary: Vocabulary,
     /// On how many traces each rated property holds.
     rated: Vec<u64>,
+    /// For each listed trace: how many results it has, and how many diagnoses.
+    listed: Vec<[usize; 2]>,
     kept: Vec<Trace>,
 }
 
@@ -52,6 +56,7 @@ impl<'a> Collector<'a> {
             traces: Vec::new(),
             trace_count: 0,
             replay: None,
+            ledger: None,
             pictures: Vec::new(),
             deny_vacuous: plan.settings.deny_vacuous,
             deny_warnings: plan.settings.deny_warnings,
@@ -61,7 +66,7 @@ impl<'a> Collector<'a> {
             report,
             vocabulary: Vocabulary::default(),
             rated: vec![0; spec.rated.len()],
-
+            listed: Vec::new(),
             kept: Vec::new(),
         }
     }
@@ -83,6 +88,7 @@ impl<'a> Collector<'a> {
             || self.plan.keeps_traces()
             || featured
             || self.report.trace_count <= FEATURED as u64;
+        self.listed.extend(listed.then_some([findings.outcomes.len(), findings.diagnoses.len()]));
         findings.outcomes.into_iter().for_each(|(index, outcome)| self.add_outcome(index, outcome, listed));
         if listed {
             self.report.diagnoses.extend(findings.diagnoses);
@@ -136,15 +142,18 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Report {
-        let (plan, mut slips) = (self.plan, self.plan.compiled.warnings.clone());
-        if self.report.trace_count > 0 {
-            self.check_all_together();
-            slips.extend(plan.compiled.mentions.warnings(&self.vocabulary, &plan.spec.declared));
+    /// Fails if there was no trace.
+    pub fn finish(mut self) -> Result<Report> {
+        if self.report.trace_count == 0 {
+            Error::unless_empty(self.report.errors)?;
+            return Err(Diagnostic::new("there is no trace to check").hint("nothing passes by being empty").into());
         }
+        self.check_all_together();
+        let (spec, compiled) = (self.plan.spec, self.plan.compiled);
+        let slips = [compiled.warnings.clone(), compiled.mentions.warnings(&self.vocabulary, &spec.declared)].concat();
         self.report.properties.iter_mut().for_each(Summary::estimate);
-        self.report.warnings.splice(..0, plan.spec.sources.diagnostics(slips));
-        self.report
+        self.report.warnings.splice(..0, spec.sources.diagnostics(slips));
+        Ok(self.report)
     }
 
     fn check_all_together(&mut self) {
@@ -192,7 +201,7 @@ impl<'a> Collector<'a> {
                     self.standing_on_each(node, &traces)
                 }
             });
-            self.report.diagnoses.extend((plan.settings.economical || !walk.failing.is_empty()).then_some(walk));
+            self.report.diagnoses.extend((plan.settings.top_down || !walk.failing.is_empty()).then_some(walk));
         }
         examiners.into_iter().flatten().for_each(|examiner| self.absorb(examiner));
     }

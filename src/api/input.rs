@@ -1,0 +1,86 @@
+//! What traces are read from.
+
+use crate::error::Result;
+use crate::read::{Frame, Job};
+use crate::spec::{Layout, LogFormat};
+use crate::trace::Trace;
+use std::path::{Path, PathBuf};
+
+/// Something to check. A path, a [`Frame`] and a [`Trace`] each convert to one.
+#[derive(Clone, Debug)]
+pub struct Input(Source);
+
+#[derive(Clone, Debug)]
+enum Source {
+    Path(PathBuf),
+    JsonLines { name: String, text: Vec<u8> },
+    Frame(Box<Frame>),
+    Trace(Box<Trace>),
+}
+
+impl<P: AsRef<Path>> From<P> for Input {
+    fn from(path: P) -> Input {
+        Input(Source::Path(path.as_ref().into()))
+    }
+}
+
+impl From<Frame> for Input {
+    fn from(frame: Frame) -> Input {
+        Input(Source::Frame(frame.into()))
+    }
+}
+
+impl From<Trace> for Input {
+    fn from(trace: Trace) -> Input {
+        Input(Source::Trace(trace.into()))
+    }
+}
+
+impl Input {
+    /// Records as JSON Lines in memory. `name` stands in reports.
+    pub fn json_lines(name: impl Into<String>, text: impl Into<Vec<u8>>) -> Input {
+        Input(Source::JsonLines { name: name.into(), text: text.into() })
+    }
+
+    fn path(&self) -> Option<&PathBuf> {
+        if let Source::Path(path) = &self.0 { Some(path) } else { None }
+    }
+
+    /// A name that does not depend on the folder in which a machine keeps it.
+    pub(super) fn short_name(&self) -> String {
+        match &self.0 {
+            Source::Path(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+            Source::JsonLines { name, .. } => name.clone(),
+            Source::Frame(frame) => frame.name().into(),
+            Source::Trace(trace) => trace.name().into(),
+        }
+    }
+
+    /// For one of the [`units`].
+    pub(super) fn read(self, job: &Job<'_>) -> Result<Vec<Trace>> {
+        match self.0 {
+            Source::Path(path) => job.read(&path),
+            Source::JsonLines { name, text } => {
+                let as_lines =
+                    |layout: &Layout| Layout { format: Some(LogFormat::JsonLines), encoding: None, ..layout.clone() };
+                let layouts: Vec<Layout> = job.layouts.iter().map(as_lines).collect();
+                Job { layouts: &layouts, ..*job }.read_stream(&name, Box::new(text.as_slice()))
+            }
+            Source::Frame(frame) => job.read_frame(*frame),
+            Source::Trace(trace) => Ok(vec![*trace]),
+        }
+    }
+}
+
+/// What is read in one go, with the files of a folder in its place; and the files in folders that were passed over.
+pub(super) fn units(inputs: impl IntoIterator<Item = Input>, job: &Job<'_>) -> Result<(Vec<Input>, Vec<PathBuf>)> {
+    let (mut inputs, mut units, mut others) = (inputs.into_iter().peekable(), Vec::new(), Vec::new());
+    while inputs.peek().is_some() {
+        let paths = std::iter::from_fn(|| inputs.next_if(|input| input.path().is_some()));
+        let paths: Vec<PathBuf> = paths.filter_map(|input| input.path().cloned()).collect();
+        let (files, passed_over) = job.units(&paths)?;
+        units.extend(files.into_iter().map(Input::from).chain(inputs.next()));
+        others.extend(passed_over);
+    }
+    Ok((units, others))
+}

@@ -1,0 +1,170 @@
+//! Runs a checker on traces, files, tables or seeds.
+
+use super::input::{Input, units};
+use super::{Checker, Reader, Simulator};
+use crate::check::{Collector, Matches, Plan, Report, Settings, fingerprint, with_query};
+use crate::error::{Diagnostic, Error, Result};
+use crate::parallel::in_order;
+use crate::read::{Fields, Job};
+use crate::simulate::Bounds;
+use crate::spec::Layout;
+use crate::trace::Trace;
+use std::borrow::Borrow;
+use std::ops::Range;
+use std::path::PathBuf;
+
+impl Checker<'_> {
+    /// Checks traces that are in memory.
+    pub fn check<T: Borrow<Trace> + Send>(
+        &self,
+        traces: impl IntoIterator<Item = T, IntoIter: Send>,
+    ) -> Result<Report> {
+        let (mut plan, traces) = (self.plan()?, traces.into_iter());
+        if self.shard.is_none() {
+            plan.threads_for_one = self.threads_for_one(traces.size_hint().1);
+            return self.run(&plan, Collector::new(&plan), traces, String::new, |trace| Ok(vec![trace]));
+        }
+        let traces: Vec<T> = traces.collect();
+        let identity = fingerprint(traces.iter().map(|trace| trace.borrow().name()));
+        self.run(&plan, Collector::new(&plan), self.share(traces).into_iter(), || identity, |trace| Ok(vec![trace]))
+    }
+
+    /// Reads and checks files, folders and other [inputs](Input), reading only the fields that the properties name. One
+    /// that cannot be read is listed among the report's errors, and the others are still checked.
+    pub fn check_inputs(&self, inputs: impl IntoIterator<Item = impl Into<Input>>, reader: &Reader) -> Result<Report> {
+        let (mut plan, fields, layouts) = (self.plan()?, self.fields()?, self.layouts(reader));
+        let job = Job { layouts: &layouts, fields: &fields, threads: 1, interrupt: &self.settings.interrupt };
+        let (units, others) = units(inputs.into_iter().map(Into::into), &job)?;
+        let identity = self.shard.map(|_| fingerprint(units.iter().map(Input::short_name).chain([reader.identity()])));
+        let units = self.share(units);
+        plan.threads_for_one = self.threads_for_one(Some(units.len()));
+        let (job, mut collector) = (Job { threads: plan.threads_for_one, ..job }, Collector::new(&plan));
+        passed_over(&others).into_iter().for_each(|warning| collector.add_warning(warning));
+        self.run(&plan, collector, units.into_iter(), || identity.unwrap_or_default(), |unit| unit.read(&job))
+    }
+
+    /// Simulates a run for each seed and checks it, keeping no trace unless a property compares traces.
+    pub fn explore(&self, simulator: &Simulator<'_>, seeds: Range<u64>) -> Result<Report> {
+        // The model's narration serves the properties too.
+        let mut spec = self.spec.clone();
+        spec.templates.extend(simulator.program.spec.templates.iter().cloned());
+        let mut plan = self.plan()?;
+        plan.spec = &spec;
+        let bounds = Bounds { interrupt: self.settings.interrupt.clone(), ..simulator.bounds.clone() };
+        let run = |seed: u64| match simulator.run_within(seed, &bounds) {
+            Ok(trace) => Ok(vec![trace]),
+            Err(error) => Err(error.during(&format!("seed {seed}"))),
+        };
+        let identity = || fingerprint(simulator.identity().chain([format!("{seeds:?}")]));
+        let own = self.shard.map_or(seeds.clone(), |shard| shard.of(seeds.clone()));
+        let report = self.run(&plan, Collector::new(&plan), own, identity, run)?;
+        Ok(Report { replay: Some(simulator.replay()), ..report })
+    }
+
+    /// Whether [`check_inputs`](Self::check_inputs) may read this field of a log, or one inside it.
+    pub fn reads(&self, field: &str, reader: &Reader) -> Result<bool> {
+        let (fields, layouts) = (self.fields()?, self.layouts(reader));
+        Ok(Job { layouts: &layouts, fields: &fields, threads: 1, interrupt: &self.settings.interrupt }.may_read(field))
+    }
+
+    /// Lists the matches of a query such as `A, B, t: time where betrays(A, B) @ t`, or of a definition by its name.
+    pub fn find<T: Borrow<Trace> + Send>(
+        &self,
+        query: &str,
+        limit: Option<usize>,
+        traces: impl IntoIterator<Item = T, IntoIter: Send>,
+    ) -> Result<Matches> {
+        self.sift(query, limit, |checker| checker.check(traces))
+    }
+
+    /// As [`find`](Self::find), in files, folders and other [inputs](Input).
+    pub fn find_in_inputs(
+        &self,
+        query: &str,
+        limit: Option<usize>,
+        inputs: impl IntoIterator<Item = impl Into<Input>>,
+        reader: &Reader,
+    ) -> Result<Matches> {
+        self.sift(query, limit, |checker| checker.check_inputs(inputs, reader))
+    }
+
+    fn sift(
+        &self,
+        query: &str,
+        limit: Option<usize>,
+        check: impl FnOnce(Checker<'_>) -> Result<Report>,
+    ) -> Result<Matches> {
+        let (spec, limit) = (with_query(self.spec, query)?, limit.unwrap_or(usize::MAX));
+        let (denial, Settings { complete, budget, interrupt, .. }) =
+            (&spec.properties[spec.properties.len() - 1], self.settings.clone());
+        let properties = vec![denial.name.clone()];
+        let settings = Settings {
+            complete,
+            budget,
+            interrupt,
+            properties,
+            examples: limit,
+            explain: false,
+            ..Settings::default()
+        };
+        Ok(Matches::new(check(self.of(&spec, settings))?, &denial.parts[0], limit))
+    }
+
+    fn plan(&self) -> Result<Plan<'_>> {
+        let plan = Plan::new(self.spec, &self.settings, self.compiled()?);
+        self.shard.map_or(Ok(()), |_| plan.allow_shards()).map(|()| plan)
+    }
+
+    fn fields(&self) -> Result<Fields> {
+        let (named, all) = self.compiled()?.fields();
+        Ok(Fields { named, all })
+    }
+
+    fn layouts(&self, reader: &Reader) -> Vec<Layout> {
+        if self.spec.layouts.is_empty() { reader.layouts() } else { reader.clone().for_spec(self.spec).layouts() }
+    }
+
+    /// The part of all the inputs that falls to this checker.
+    fn share<T>(&self, mut all: Vec<T>) -> Vec<T> {
+        let Some(own) = self.shard.map(|shard| shard.of(0..all.len() as u64)) else { return all };
+        all.drain(own.start as usize..own.end as usize).collect()
+    }
+
+    /// `identity` tells the inputs of all the shards from any others.
+    fn run<I: Send, T: Borrow<Trace>>(
+        &self,
+        plan: &Plan<'_>,
+        mut collector: Collector<'_>,
+        inputs: impl Iterator<Item = I> + Send,
+        identity: impl FnOnce() -> String,
+        load: impl Fn(I) -> Result<Vec<T>> + Sync,
+    ) -> Result<Report> {
+        let (keep, total, mut done) = (plan.keeps_traces(), inputs.size_hint().0 as u64, 0);
+        let examine = |traces: Vec<T>| {
+            let mut quota = plan.picture_quota();
+            let one = |trace: T| (plan.examine(trace.borrow(), &mut quota), keep.then(|| trace.borrow().clone()));
+            traces.into_iter().map(one).collect::<Vec<_>>()
+        };
+        let work = |(): &mut (), input: I| load(input).map(examine);
+        in_order(self.threads_for_one(Some(1)), inputs, work, |found| {
+            match found {
+                Ok(found) => found.into_iter().for_each(|(findings, trace)| collector.add(findings, trace)),
+                Err(Error(errors)) => collector.add_errors(errors),
+            }
+            done += 1;
+            self.progress.inspect(|report| report(done, total));
+            self.settings.interrupt.check()
+        })?;
+        let report = match self.shard {
+            Some(shard) => Ok(collector.into_shard(shard, identity())),
+            None => collector.finish(),
+        };
+        self.settings.interrupt.check().and(report)
+    }
+}
+
+fn passed_over(files: &[PathBuf]) -> Option<Diagnostic> {
+    let (first, others) = files.split_first()?;
+    let message = format!("this file was not taken for a trace, nor were {} others in the folders", others.len());
+    Some(Diagnostic::new(message).in_file(&first.display().to_string()).hint("name a file itself to have it read"))
+}

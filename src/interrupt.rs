@@ -1,0 +1,40 @@
+//! Stopping work from another thread.
+
+use crate::error::{Diagnostic, Result};
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// A flag that ends a check or a simulation early, with an error. Its clones are the same flag.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// Asks all the work that has this flag to stop.
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    /// Whatever was found since the flag was raised is incomplete, so this comes before every result.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_raised() { Err(Diagnostic::new("interrupted").into()) } else { Ok(()) }
+    }
+
+    /// The stream, which fails once the flag is raised.
+    pub(crate) fn guard<R: Read>(&self, stream: R) -> impl Read + use<R> {
+        Guarded(stream, self.clone())
+    }
+}
+
+struct Guarded<R>(R, Interrupt);
+
+impl<R: Read> Read for Guarded<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.1.is_raised() { Err(io::Error::other("interrupted")) } else { self.0.read(buffer) }
+    }
+}

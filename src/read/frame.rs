@@ -1,0 +1,211 @@
+//! A table that is in memory, column by column. A record's line is the number of its row.
+
+use super::node::{Content, Recorder};
+use super::sheet::{Harvest, Sink};
+use super::{Job, cell, json};
+use crate::error::{Diagnostic, Result};
+use crate::spec::Layout;
+use crate::term::{Terms, Value};
+use crate::trace::{Column, Ints, Rows};
+use serde::Serialize;
+
+/// A log that is held column by column, as a data frame is. It is read like a table in a file.
+///
+/// ```
+/// use tracecheck::{Checker, Frame, Reader, Spec};
+///
+/// let frame = Frame::new("deeds")
+///     .integers("time", [1, 3].map(Some))
+///     .coded("type", [0, 1].map(Some), &["asks", "answers"])?
+///     .floats("fee", [0.5, f64::NAN]);
+/// let spec = Spec::parse("property P: always (asks(fee: 0.5) => eventually answers)")?;
+/// assert!(Checker::new(&spec).check_inputs([frame], &Reader::new())?.passed());
+/// # Ok::<(), tracecheck::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Frame {
+    name: String,
+    /// For the numbers that are too wide to be held inline.
+    terms: Terms,
+    columns: Vec<(String, Cells)>,
+}
+
+#[derive(Clone, Debug)]
+enum Cells {
+    Numbers(Ints),
+    /// Positions in a JSON array.
+    Coded(Vec<u32>, String),
+    Omitted,
+}
+
+impl Frame {
+    /// A frame without columns. `name` stands in reports.
+    pub fn new(name: impl Into<String>) -> Frame {
+        Frame { name: name.into(), terms: Terms::default(), columns: Vec::new() }
+    }
+
+    /// Adds a column of whole numbers.
+    pub fn integers(mut self, field: impl Into<String>, values: impl IntoIterator<Item = Option<i64>>) -> Frame {
+        let cells = values
+            .into_iter()
+            .map(|value| value.map_or(Value::MISSING, |value| integer(value, &mut self.terms)).0)
+            .collect();
+        self.with(field, Cells::Numbers(cells))
+    }
+
+    /// Adds a column of numbers, each taken as the shortest decimal that gives it. NaN is a missing value.
+    pub fn floats(mut self, field: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Frame {
+        let cells = values.into_iter().map(|value| float(value, &mut self.terms).0).collect();
+        self.with(field, Cells::Numbers(cells))
+    }
+
+    /// Adds a column of anything that JSON can hold: each code is a position in the list `values`.
+    pub fn coded(
+        self,
+        field: impl Into<String>,
+        codes: impl IntoIterator<Item = Option<u32>>,
+        values: &(impl Serialize + ?Sized),
+    ) -> Result<Frame> {
+        let values = serde_json::to_string(values)
+            .map_err(|cause| self.fault(format!("a value cannot be serialised: {cause}")))?;
+        Ok(self.with(field, Cells::Coded(codes.into_iter().map(|code| code.unwrap_or(u32::MAX)).collect(), values)))
+    }
+
+    /// Names a column that is not handed over, since the checker does not [read](crate::Checker::reads) it.
+    pub fn omitted(self, field: impl Into<String>) -> Frame {
+        self.with(field, Cells::Omitted)
+    }
+
+    fn with(mut self, field: impl Into<String>, cells: Cells) -> Frame {
+        self.columns.push((field.into(), cells));
+        self
+    }
+
+    fn fault(&self, message: String) -> Diagnostic {
+        Diagnostic::new(message).in_file(&self.name)
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The length that all the columns have.
+    fn len(&self) -> Result<usize> {
+        let mut lengths = self.columns.iter().filter_map(|(field, cells)| match cells {
+            Cells::Numbers(values) => Some((field, values.len())),
+            Cells::Coded(codes, _) => Some((field, codes.len())),
+            Cells::Omitted => None,
+        });
+        let Some((first, len)) = lengths.next() else { return Ok(0) };
+        match lengths.find(|(_, other)| *other != len) {
+            Some((field, other)) => {
+                Err(self.fault(format!("the column `{field}` has {other} rows, and `{first}` has {len}")).into())
+            }
+            None if len > u32::MAX as usize => {
+                Err(self.fault(format!("a log may have at most {} records", u32::MAX)).into())
+            }
+            None => Ok(len),
+        }
+    }
+}
+
+#[inline]
+fn integer(value: i64, terms: &mut Terms) -> Value {
+    if value.unsigned_abs() < 1 << 56 { Value::small(value) } else { terms.number(value.into()) }
+}
+
+#[inline]
+fn float(value: f64, terms: &mut Terms) -> Value {
+    // Decimals of up to 15 digits give different floats, so one that gives this float is its shortest.
+    let (whole, mut scale) = (value as i64, 6);
+    let mut digits = (value * 1e6 + 0.5f64.copysign(value)) as i64;
+    if whole as f64 == value && whole.unsigned_abs() < 1 << 53 {
+        Value::small(whole)
+    } else if value.is_nan() {
+        Value::MISSING
+    } else if value.abs() < 1e9 && digits as f64 / 1e6 == value {
+        while digits % 10 == 0 {
+            (digits, scale) = (digits / 10, scale - 1);
+        }
+        Value::small_decimal(digits, scale)
+    } else {
+        let text = format!("{value:e}");
+        cell::number(&text, terms).unwrap_or_else(|| cell::value(&text, terms))
+    }
+}
+
+pub(super) fn read<'a>(mut frame: Frame, layout: &'a Layout, job: &Job<'_>, harvest: &mut Harvest<'a>) -> Result<()> {
+    let (len, mut omitted) = (frame.len()?, Vec::new());
+    let mut rows = Rows { lines: Ints::counting(1, len), ..Rows::default() };
+    harvest.terms = std::mem::take(&mut frame.terms);
+    for (field, cells) in std::mem::take(&mut frame.columns) {
+        let columns = match cells {
+            Cells::Numbers(values) if job.reads(&field, layout) => vec![(field.clone(), values.into())],
+            Cells::Coded(codes, values) => decoded(&field, codes, &values, layout, job, &mut harvest.terms)
+                .map_err(|message| frame.fault(message))?,
+            Cells::Omitted if job.reads(&field, layout) => {
+                return Err(frame.fault(format!("the column `{field}` is needed, and was left out")).into());
+            }
+            _ => Vec::new(),
+        };
+        omitted.push(field);
+        for (field, column) in columns {
+            if !rows.fields.insert(field.clone()) {
+                return Err(frame.fault(format!("this table has the field `{field}` twice")).into());
+            }
+            rows.columns.push(column);
+        }
+    }
+    harvest.open_sheet(&frame.name, layout);
+    for sheet in &mut harvest.sheets {
+        sheet.skipped_fields = omitted.drain(..).filter(|field| !rows.fields.contains(field)).collect();
+        sheet.rows = std::mem::take(&mut rows);
+    }
+    Ok(())
+}
+
+/// The fields that a coded column gives: its own, and those inside its values. Each value is read once, as a record.
+fn decoded(
+    field: &str,
+    mut codes: Vec<u32>,
+    values: &str,
+    layout: &Layout,
+    job: &Job<'_>,
+    terms: &mut Terms,
+) -> Result<Vec<(String, Column)>, String> {
+    let Some((Content::List(values), _)) = json::first(values).map(|(node, length)| (node.content, length)) else {
+        return Err(format!("the values of the column `{field}` are no list, or are nested too deeply"));
+    };
+    let mut sink = Sink::default();
+    std::mem::swap(&mut sink.terms, terms);
+    for value in &values {
+        Recorder { sink: &mut sink, layout, job }.fields(value, &mut field.into()).map_err(|fault| fault.message)?;
+        sink.batch.end_row(0);
+    }
+    sink.batch.end_row(0);
+    std::mem::swap(&mut sink.terms, terms);
+    let (distinct, missing) = (sink.batch.take(), values.len() as u32);
+    if codes.iter().any(|&code| code >= missing && code != u32::MAX) {
+        return Err(format!("the column `{field}` has a code beyond its {missing} values"));
+    }
+    codes.iter_mut().for_each(|code| *code = missing.min(*code));
+    let column =
+        |values: &Column| (0..distinct.len()).map(|row| values.get(row).0).collect::<Ints>().gather(&codes).into();
+    Ok(distinct.fields.iter().cloned().zip(distinct.columns.iter().map(column)).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #[test]
+        fn a_float_is_the_number_that_it_prints_as(digits in any::<i64>(), kept in 0..19u32, exponent in -12..6i32) {
+            let value: f64 = format!("{}e{exponent}", digits % 10i64.pow(kept)).parse().unwrap();
+            let terms = &mut Terms::default();
+            prop_assert_eq!(Some(float(value, terms)), cell::number(&format!("{value:e}"), terms));
+        }
+    }
+}

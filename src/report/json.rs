@@ -1,0 +1,51 @@
+//! The JSON report, which is the one format that can be read back.
+
+use crate::check::Report;
+use crate::error::{Diagnostic, Error, Place, Result};
+use std::io::{self, Write};
+use std::path::Path;
+
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, report)?;
+    writeln!(out)
+}
+
+#[derive(serde::Deserialize)]
+struct Heading {
+    version: u64,
+}
+
+impl Report {
+    /// Reads a JSON report, or that of a shard, of this release or an earlier one.
+    pub fn load(path: impl AsRef<Path>) -> Result<Report> {
+        let name = path.as_ref().display().to_string();
+        let text = crate::text::read_text(path.as_ref(), u64::MAX).map_err(|cause| Error::io(&name, &cause))?;
+        parse(&name, &text)
+    }
+
+    /// As [`load`](Self::load), from a text.
+    pub fn from_json(text: &str) -> Result<Report> {
+        parse("<report>", text)
+    }
+}
+
+fn parse(file: &str, text: &str) -> Result<Report> {
+    let unreadable = |cause: serde_json::Error| {
+        let message = cause.to_string();
+        let message = format!(
+            "this is not a JSON report of tracecheck: {}",
+            message.split(" at line ").next().unwrap_or_default()
+        );
+        let hint = if cause.is_eof() { "was the file cut off?" } else { "write one with `--format json`" };
+        Diagnostic::new(message).at(Place::line(file, cause.line() as u64)).hint(hint)
+    };
+    let Heading { version } = serde_json::from_str(text).map_err(unreadable)?;
+    if version > Report::VERSION.into() {
+        let message = format!(
+            "this report has format version {version}, and this tracecheck reads up to version {}",
+            Report::VERSION
+        );
+        return Err(Diagnostic::new(message).in_file(file).hint("install a newer tracecheck").into());
+    }
+    Ok(serde_json::from_str(text).map_err(unreadable)?)
+}
