@@ -48,11 +48,7 @@ def simulate(binary, case):
 
 def agrees(binary, case):
     facts = list(simulate(binary, case))
-    values = {
-        (time, found[1]): float(found[2])
-        for time, atom in facts
-        if (found := VALUE.fullmatch(atom))
-    }
+    values = {(time, found[1]): float(found[2]) for time, atom in facts if (found := VALUE.fullmatch(atom))}
     error = max(
         abs(values.get((time, name), float("inf")) - expected)
         for time, state in enumerate(case["states"])

@@ -131,23 +131,13 @@ def answers(log, report, properties):
 
 
 def main(binary, logs):
-    reports = {
-        recipe: verify(binary, logs / log, recipe) for log, (recipe, _) in LOGS.items()
-    }
-    right = [
-        ok
-        for log, (recipe, names) in LOGS.items()
-        for ok in answers(logs / log, reports[recipe], names)
-    ]
+    reports = {recipe: verify(binary, logs / log, recipe) for log, (recipe, _) in LOGS.items()}
+    right = [ok for log, (recipe, names) in LOGS.items() for ok in answers(logs / log, reports[recipe], names)]
     print(f"{sum(right)} of {len(right)} answers are right")
     cause = {"root": "SomeoneDates", "causes": ["RomanceRises"], "gaps": []}
     right.append(agrees("the diagnosis", cause, reports["neighborly"]["diagnoses"][0]))
     text = verify(binary, logs / "neighborly-town/town.log", "neighborly-text")
-    right.append(
-        agrees(
-            "the text log", {"verdict": "holds", "vacuous": False}, text["results"][0]
-        )
-    )
+    right.append(agrees("the text log", {"verdict": "holds", "vacuous": False}, text["results"][0]))
     return 0 if all(right) else 1
 
 

@@ -14,9 +14,7 @@ FILES = {
     "late.trace": "clock 0..9\n1 asks(ann)\n8 answers(ann)",
     "short.trace": "1 asks(ann)",
     "broken.trace": "1 asks(",
-    ODD_NAME: r"clock 0..9"
-    + "\n"
-    + r"1 asks('<a b=\"c\">]]> {0} \u{1b}\u{0}\u{ffff}\n')",
+    ODD_NAME: r"clock 0..9" + "\n" + r"1 asks('<a b=\"c\">]]> {0} \u{1b}\u{0}\u{ffff}\n')",
     "log.csv": "time,type,who\n2024-01-01,asks,ann\n2024-01-09,rests,ann",
     "props.ttl": """
         property Answered "<b> & {0}": forall X. asks(X) ->>[0,3] answers(X)

@@ -1,0 +1,55 @@
+//! Reports.
+
+use crate::work::{bad_json, exception, patiently};
+use pyo3::prelude::*;
+use std::path::PathBuf;
+use tracecheck::Format;
+
+#[pyclass(frozen)]
+pub struct Report(pub tracecheck::Report);
+
+#[pymethods]
+impl Report {
+    #[staticmethod]
+    fn load(py: Python<'_>, path: PathBuf) -> PyResult<Report> {
+        patiently(py, None, |_| tracecheck::Report::load(path)).map(Report)
+    }
+
+    #[staticmethod]
+    fn from_json(py: Python<'_>, json: &str) -> PyResult<Report> {
+        patiently(py, None, |_| tracecheck::Report::from_json(json)).map(Report)
+    }
+
+    #[staticmethod]
+    fn merge(py: Python<'_>, shards: Vec<Py<Report>>) -> PyResult<Report> {
+        patiently(py, None, |_| tracecheck::Report::merge(shards.iter().map(|shard| shard.get().0.clone()))).map(Report)
+    }
+
+    fn passed(&self) -> bool {
+        self.0.passed()
+    }
+
+    fn verdict(&self) -> String {
+        self.0.verdict().to_string()
+    }
+
+    /// Raises the report's errors, if it has any.
+    fn raise_errors(&self) -> PyResult<()> {
+        if self.0.errors.is_empty() { Ok(()) } else { Err(exception(self.0.errors.iter().cloned().collect())) }
+    }
+
+    /// As a JSON array of diagnostics.
+    fn denials(&self) -> PyResult<String> {
+        serde_json::to_string(&self.0.denials()).map_err(bad_json)
+    }
+
+    fn render(&self, py: Python<'_>, format: &str) -> PyResult<String> {
+        let (format, mut bytes) = (format.parse::<Format>().map_err(exception)?, Vec::new());
+        py.detach(|| self.0.write(format, &mut bytes))?;
+        Ok(String::from_utf8(bytes)?)
+    }
+
+    fn save(&self, py: Python<'_>, format: &str, path: PathBuf) -> PyResult<()> {
+        patiently(py, None, |_| self.0.save(format.parse()?, path))
+    }
+}

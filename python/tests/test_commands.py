@@ -1,0 +1,134 @@
+"""The commands give what the command line gives, and behave as Python code should."""
+
+import doctest
+import json
+import pickle
+import re
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import pandas
+import pytest
+
+import tracecheck
+
+ENDLESS = "clock 0..100000000000\ngiven p at 0\nrule R: p ->> q\nrule S: q ->> p\nproperty P: always true"
+
+
+def test_verify_gives_the_report_of_the_installed_command(root, soap, command):
+    files = root / "traces" / "soap.trace", soap / "props.ttl"
+    report, printed = tracecheck.verify(*files), command("verify", *files)
+    assert report.passed and report.verdict == "holds" and len(report.properties) == 26
+    assert (printed.returncode, printed.stdout) == (0, str(report))
+    assert report.render("json") == command("verify", *files, "--format", "json").stdout
+    assert command("verify", "absent.csv", files[1]).returncode == 2
+
+
+def test_a_broken_story_is_diagnosed_and_explained(soap):
+    trace = tracecheck.simulate(soap / "model.ttl", without="GBID1")
+    report = tracecheck.diagnose(trace, soap / "props.ttl")
+    assert not report and not report["GP1"] and report["BA1"]
+    assert report.causes == report.diagnoses[0].causes == ["GBID1"]
+    explanation = report["GBID1"].counterexamples[0].explanation
+    assert "intention" in explanation.broken.marked
+    assert explanation.facts[0].atom in str(trace).splitlines()[explanation.facts[0].line - 1]
+    with pytest.raises(KeyError, match="BAID1 was not checked"):
+        report["BAID1"]
+
+
+def test_explore_gives_the_report_of_the_command(soap, command):
+    files, seen = (soap / "chance.ttl", soap / "props.ttl"), []
+    report = tracecheck.explore(*files, runs=60, seed=5, progress=lambda *counts: seen.append(counts))
+    assert report.render("json") == command("explore", *files, "--runs", 60, "--seed", 5, "--format", "json").stdout
+    assert 0 < report.properties["GP1"].rate < 1 and seen[-1] == (60, 60)
+
+
+def test_constants_reach_the_model_and_the_properties():
+    model, properties = "const N = 1\nclock 0..3\ngiven p(N)", "const N = 1\nproperty P: always p(N) & !p(1)"
+    assert "p(2.5)" in str(tracecheck.simulate(model, set={"N": 2.5}))
+    assert tracecheck.explore(model, properties, runs=1, set={"N": 2}).passed
+    with pytest.raises(tracecheck.Error, match="there is no constant `M`"):
+        tracecheck.simulate(model, set={"M": 2})
+
+
+def test_matches_are_rows(root):
+    matches = tracecheck.find(root / "traces" / "soap.trace", "A, B where eventually performs(A, date(B))", limit=2)
+    assert matches.total > len(matches) == 2 and matches[0] == {"A": "BoyA", "B": "GirlB"}
+    assert list(pandas.DataFrame(matches).columns) == matches.columns == ["A", "B"]
+
+
+def test_errors_are_exceptions_with_their_place(tmp_path):
+    with pytest.raises(tracecheck.Error, match=r"\^") as raised:
+        tracecheck.verify([{"p": True}], "property P: p\nproperty Q: p & & p")
+    assert (raised.value.place.line, raised.value.place.column) == (2, 17)
+    assert pickle.loads(pickle.dumps(raised.value)).diagnostics == raised.value.diagnostics
+    with pytest.raises(tracecheck.Error) as raised:
+        tracecheck.verify({"good": [{"time": 1}], "bad": [{"time": 1}, {"time": "soon"}]}, "property P: true")
+    assert (str(raised.value.place), raised.value.report.trace_count) == ("bad:2", 1)
+    assert not raised.value.report.passed
+    with pytest.raises(TypeError, match="there is no option `completed`"):
+        tracecheck.verify([{"p": True}], "property P: p", completed=True)
+
+
+def test_users_text_stays_text_in_a_notebook():
+    log = [{"x": '"><script>alert(1)</script>'}]
+    page = tracecheck.verify(log, "property P: forall X. never row(x: X)", timelines=True)._repr_html_()
+    assert re.fullmatch(r'<iframe [^<>]* srcdoc="[^<>"]*alert\(1\)[^<>"]*"></iframe>', page)
+    assert "<td>&quot;&gt;&lt;script&gt;" in tracecheck.find(log, "X where row(x: X)")._repr_html_()
+
+
+def test_shards_merge_and_reports_are_saved(soap, tmp_path):
+    files = soap / "chance.ttl", soap / "props.ttl"
+    shards = [tracecheck.explore(*files, runs=50, shard=f"{index}/3") for index in (3, 1, 2)]
+    shards[0].save(tmp_path / "shard.json")
+    merged = tracecheck.merge([tmp_path / "shard.json", *shards[1:]])
+    assert merged == tracecheck.explore(*files, runs=50) == pickle.loads(pickle.dumps(merged))
+    assert json.loads((tmp_path / "shard.json").read_text())["trace_count"] == 16
+    with pytest.raises(tracecheck.Error, match="shard 3/3 is missing"):
+        tracecheck.merge(shards[1:])
+
+
+def test_other_threads_run_during_a_check():
+    class Stop(Exception):
+        pass
+
+    def progress(done, total):
+        if ticked.is_set():
+            raise Stop
+
+    ticked = threading.Event()
+    threading.Timer(0.2, ticked.set).start()
+    with pytest.raises(Stop):
+        tracecheck.explore("clock 0..2\ngiven p\nproperty P: p", runs=10**15, progress=progress)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        f"simulate({ENDLESS!r}, max_atoms=10**8)",
+        f"explore({ENDLESS!r}, max_atoms=10**8)",
+        "verify([{'x': 1}], 'property P: forall X: 1..1000000000000. X * X != 2', budget=10**18)",
+    ],
+    ids=["simulate", "explore", "verify"],
+)
+def test_ctrl_c_stops_work_that_would_not_end(call):
+    # The line is printed by a Python thread, which could not run if the work held the GIL.
+    script = f"import threading, tracecheck; threading.Timer(0.3, print, ['working']).start(); tracecheck.{call}"
+    with subprocess.Popen([sys.executable, "-uc", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        try:
+            assert process.stdout.readline() == b"working\n"
+            time.sleep(0.1)
+            process.send_signal(signal.SIGINT)
+            assert process.communicate(timeout=60)[1].endswith(b"KeyboardInterrupt\n")
+        finally:
+            process.kill()
+
+
+def test_the_examples_in_the_docs_run(root, monkeypatch):
+    monkeypatch.chdir(root)
+    assert doctest.testmod(tracecheck) == (0, 4)
+    failed, tried = doctest.testfile(str(root / "docs" / "python.md"), module_relative=False, encoding="utf-8")
+    assert failed == 0 and tried > 8

@@ -1,0 +1,42 @@
+"""Checks temporal properties on the traces of emergent stories and agent simulations.
+
+>>> import tracecheck
+>>> events = [{"time": 1, "type": "asks", "who": "ann"}, {"time": 9, "type": "answers", "who": "ann"}]
+>>> report = tracecheck.verify(events, "property P: forall X. always (asks(who: X) => eventually[0,5] answers(who: X))")
+>>> report["P"].counterexamples[0].bindings
+{'X': 'ann'}
+"""
+
+from ._commands import diagnose, explore, find, merge, simulate, verify
+from ._errors import Diagnostic, Error, Place
+from ._native import VERSION as __version__
+from ._native import Spec, Trace
+from ._report import Matches, Report
+from ._results import CitedFact, Counterexample, Diagnosis, Explanation, Outcome, Summary, TraceSummary
+from ._testing import assert_holds, property_tests
+
+__all__ = [
+    "CitedFact",
+    "Counterexample",
+    "Diagnosis",
+    "Diagnostic",
+    "Error",
+    "Explanation",
+    "Matches",
+    "Outcome",
+    "Place",
+    "Report",
+    "Spec",
+    "Summary",
+    "Trace",
+    "TraceSummary",
+    "__version__",
+    "assert_holds",
+    "diagnose",
+    "explore",
+    "find",
+    "merge",
+    "property_tests",
+    "simulate",
+    "verify",
+]

@@ -1,0 +1,58 @@
+"""Errors and warnings, each with the place that it is about."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from ._decoding import decode_all
+
+
+@dataclass(frozen=True)
+class Place:
+    """A place in a file. For records and frames, the line is the number of the row, from 1."""
+
+    file: str
+    line: int
+    """0 where the place is the file as a whole."""
+    column: int
+    before: str
+    marked: str
+    after: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """One error or warning."""
+
+    message: str
+    place: Place | None
+    hint: str | None
+
+    def __str__(self) -> str:
+        return (f"{self.place}: " if self.place else "") + self.message + (f" ({self.hint})" if self.hint else "")
+
+
+class Error(Exception):
+    """Bad input. It prints every fault with its source line."""
+
+    diagnostics: list[Diagnostic]
+    report: Any = None
+    """The `Report` of what could still be checked, if only some traces or properties were at fault."""
+
+    def __init__(self, text: str, diagnostics: str = "[]") -> None:
+        super().__init__(text, diagnostics)
+        self.diagnostics = decode_all(Diagnostic, json.loads(diagnostics))
+
+    @property
+    def place(self) -> Place | None:
+        """That of the first fault."""
+        return self.diagnostics[0].place if self.diagnostics else None
+
+    def __str__(self) -> str:
+        return f"\n{self.args[0]}"
+
+
+Error.__module__ = "tracecheck"
