@@ -89,6 +89,10 @@ def test_missing_whole_numbers_are_missing_and_not_zero():
     assert values(polars.DataFrame({"t": [1, 2], "x": [None, 4]})) == [4]
 
 
+def test_a_rare_text_among_many_is_read():
+    assert values(polars.DataFrame({"time": 0, "x": ["a", "rare", None] + ["a"] * 20_000})) == ["a", "rare"]
+
+
 def test_polars_needs_no_numpy(monkeypatch):
     monkeypatch.setattr("tracecheck._frames.find_spec", lambda name: None)
     assert values(FORMS["polars"](), "fee") == [0.1, 12345678.9, 3]

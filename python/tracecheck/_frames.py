@@ -95,10 +95,7 @@ def _add_polars(frame: Frame, field: str, column: Any) -> None:
     elif kind == polars.Float64:
         frame.floats(field, _buffer(column.fill_null(float("nan")), "d"))
     elif kind in (polars.String, polars.Categorical, polars.Enum):
-        texts = column.cast(polars.String)
-        distinct = texts.unique(maintain_order=True).drop_nulls()
-        codes = texts.cast(polars.Enum(distinct)).to_physical().cast(polars.Int32).fill_null(-1)
-        frame.coded(field, _buffer(codes, "i"), json_array(distinct.to_list()))
+        _add_texts(frame, field, column.cast(polars.String))
     elif kind == polars.Boolean:
         frame.coded(field, _buffer(column.cast(polars.Int32).fill_null(-1), "i"), json_array([False, True]))
     elif kind == polars.Datetime and kind.time_unit == "ns":
@@ -106,6 +103,18 @@ def _add_polars(frame: Frame, field: str, column: Any) -> None:
         _add_polars(frame, field, column.dt.to_string("iso:strict"))
     else:
         frame.coded(field, array("i", range(len(column))), json_array(column.to_list()))
+
+
+def _add_texts(frame: Frame, field: str, texts: Any) -> None:
+    import polars
+
+    # Most columns of texts have a few names, all of which a sample finds.
+    for sample in (texts.gather_every(len(texts) // 4096 + 1), texts):
+        distinct = sample.unique(maintain_order=True).drop_nulls()
+        codes = texts.cast(polars.Enum(distinct), strict=False).to_physical()
+        if codes.null_count() == texts.null_count():
+            break
+    frame.coded(field, _buffer(codes.cast(polars.Int32).fill_null(-1), "i"), json_array(distinct.to_list()))
 
 
 def _buffer(column: Any, typecode: str) -> Any:
