@@ -34,3 +34,8 @@ pub use read::Frame;
 pub use report::Format;
 pub use spec::Spec;
 pub use trace::Trace;
+
+/// Runs the examples of the manual's page on the library.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

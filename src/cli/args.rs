@@ -21,6 +21,15 @@ const EXIT_STATUS: &str =
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
+    /// Write a starter project: a model, its properties and a CI file
+    Init {
+        /// The bundled story world to start from
+        #[arg(value_enum, default_value_t)]
+        world: super::init::World,
+        /// The folder to write to [default: the current one]
+        #[arg(short, long, value_name = "FOLDER")]
+        output: Option<PathBuf>,
+    },
     /// Check every property, then diagnose each failing root
     #[command(override_usage = "tracecheck verify [OPTIONS] <TRACE>... <PROPS.ttl>", after_help = EXIT_STATUS)]
     Verify(Verify),
@@ -62,6 +71,8 @@ pub(super) struct Find {
     /// A .ttl file whose definitions, sorts and constants the query may use
     #[arg(long, value_name = "FILE")]
     pub from: Option<PathBuf>,
+    #[command(flatten)]
+    pub constants: Constants,
     /// List only the earliest N matches
     #[arg(long, value_name = "N")]
     pub limit: Option<usize>,
@@ -117,9 +128,8 @@ pub(super) struct Convert {
     /// The format of a trace, where no extension gives it [default: trace]
     #[arg(long, value_enum)]
     pub format: Option<crate::write::TraceFormat>,
-    /// Give a constant another value (repeatable)
-    #[arg(long, value_name = "CONST=VALUE", value_parser = pair)]
-    pub set: Vec<(String, String)>,
+    #[command(flatten)]
+    pub constants: Constants,
     /// A .ttl file that says how to read the log
     #[arg(long, value_name = "FILE")]
     pub from: Option<PathBuf>,
@@ -212,12 +222,24 @@ pub(super) struct Running {
     /// Leave out the rules and given facts of this name (repeatable)
     #[arg(long, value_name = "RULE")]
     pub without: Vec<String>,
-    /// Give a constant another value (repeatable)
-    #[arg(long, value_name = "CONST=VALUE", value_parser = pair)]
-    pub set: Vec<(String, String)>,
+    #[command(flatten)]
+    pub constants: Constants,
     /// The most distinct atoms of a run, past which it counts as running away
     #[arg(long = "max-atoms", value_name = "N", default_value_t = crate::simulate::DEFAULT_LIMIT)]
     pub limit: usize,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Constants {
+    /// Give a constant another value (repeatable)
+    #[arg(long, value_name = "CONST=VALUE", value_parser = pair)]
+    pub set: Vec<(String, String)>,
+}
+
+impl Constants {
+    pub fn apply(&self, spec: Spec) -> crate::Result<Spec> {
+        self.set.iter().try_fold(spec, |spec, (name, value)| spec.with_constant(name, value))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -249,6 +271,8 @@ pub(super) struct Verify {
     /// Traces (files, folders, or - for standard input), then the file of properties
     #[arg(required = true, num_args = 1.., value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub constants: Constants,
     #[command(flatten)]
     pub checking: Checking,
     #[command(flatten)]

@@ -16,7 +16,7 @@ pub(super) fn run(args: &Convert) -> Result<u8> {
     if Language::of_file(&source).is_some() {
         return convert_spec(args, target);
     }
-    let spec = args.from.as_ref().map_or_else(|| Spec::parse(""), Spec::load)?;
+    let spec = args.constants.apply(args.from.as_ref().map_or_else(|| Spec::parse(""), Spec::load)?)?;
     let traces = args.reading.reader()?.for_spec(&spec).read(&args.input)?;
     let format = args.format.map_or_else(|| target.map_or(Ok(TraceFormat::Trace), TraceFormat::of_path), Ok)?;
     let keeps_clock = |trace: &&Trace| trace.clock.is_stepped() || trace.log.is_some() && format == TraceFormat::Jsonl;
@@ -60,8 +60,7 @@ pub(super) fn save_traces(
 
 /// A property that cannot be translated is an error, and stands in the output as a comment.
 fn convert_spec(args: &Convert, target: Option<&Path>) -> Result<u8> {
-    let spec =
-        args.set.iter().try_fold(Spec::load(&args.input)?, |spec, (name, value)| spec.with_constant(name, value))?;
+    let spec = args.constants.apply(Spec::load(&args.input)?)?;
     spec.one_run()?;
     let refusals = spec.refusals();
     let is_refused =

@@ -2,6 +2,7 @@
 
 mod args;
 mod convert;
+mod init;
 mod inspect;
 mod merge;
 mod models;
@@ -33,6 +34,7 @@ pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString> + Clo
 fn dispatch(cli: &Cli) -> Result<u8> {
     let threads = cli.threads.map(usize::from);
     match &cli.command {
+        Command::Init { world, output } => init::run(*world, output.as_deref().unwrap_or("".as_ref())),
         Command::Verify(args) => verify::run(args, false, threads),
         Command::Diagnose(args) => verify::run(args, true, threads),
         Command::Find(args) => inspect::find(args, threads),

@@ -15,7 +15,7 @@ impl Running {
     /// The model, and the properties if there are any, each with those settings that name a constant of its own.
     fn load(&self, model: &Path, properties: Option<&Path>) -> Result<(Spec, Option<Spec>)> {
         let (mut model, mut properties) = (Spec::load(model)?, properties.map(Spec::load).transpose()?);
-        for (name, value) in &self.set {
+        for (name, value) in &self.constants.set {
             let has = |spec: &Spec| spec.constants().any(|known| known == name);
             let in_properties = properties.as_mut().filter(|spec| has(spec));
             if has(&model) || in_properties.is_none() {

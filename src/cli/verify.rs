@@ -20,7 +20,7 @@ pub(super) fn run(args: &Verify, top_down: bool, threads: Option<usize>) -> Resu
             .hint("the traces come first, and one file of properties last; it can `import` others")
             .into());
     }
-    let spec = Spec::load(properties)?;
+    let spec = args.constants.apply(Spec::load(properties)?)?;
     args.reporting.guard_inputs(&[&spec], traces)?;
     let progress = Progress::new("files");
     let report_progress = |done: u64, total: u64| progress.show(done, total);

@@ -120,8 +120,15 @@ impl<'t> Translator<'_, 't> {
         });
         let of_part = |(position, part): (usize, &Term<'t>)| match (term.shape().0, definition) {
             ("state", _) if position == 1 => mentions(part, name).then(|| use_in_time(name, part, &self.scope)),
-            (_, Some((head, body))) if is_it(part) => {
-                self.first_use(head.parts()[position].parts().first()?.shape().0, body, depth + 1)
+            (_, Some((head, body))) if mentions(part, name) => {
+                match self.first_use(head.parts()[position].parts().first()?.shape().0, body, depth + 1) {
+                    inner if is_it(part) => inner,
+                    // The argument is put in the place of the parameter, so it becomes a time or a part of one.
+                    Some(Use::Time | Use::Index) => Some(use_in_time(name, part, &self.scope)),
+                    Some(Use::SolvedTime | Use::OtherTime) => Some(Use::OtherTime),
+                    Some(Use::Value) => self.first_use(name, part, depth),
+                    inner => inner,
+                }
             }
             _ => self.first_use(name, part, depth),
         };

@@ -14,3 +14,6 @@ pub(crate) use runs::{Run, Runs, gallop, push_run};
 pub(crate) use set::{TimeSet, Union};
 pub(crate) use until::until;
 pub(crate) use window::{Bound, Window};
+
+#[cfg(test)]
+mod tests;

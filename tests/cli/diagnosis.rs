@@ -64,3 +64,23 @@ fn a_gap_names_its_open_and_vacuous_children() {
     let found = &verify("0 knock", properties, "--format json").json()["diagnoses"][0];
     assert_eq!(["gaps", "open", "vacuous"].map(|list| sorted(&found[list])), ["Top", "Due", "Idle"]);
 }
+
+#[test]
+fn under_a_root_over_all_traces_a_child_is_judged_on_them_all() {
+    let properties = "property Top: rate(Late) > 0.9
+        property Late: always (asks => eventually[0,1] answers)
+        property Due: always (waits => eventually[0,9] leaves)
+        property Idle: always (shouts => leaves)
+        property Once: always (asks & waits => waits)
+        interlevel Top <= Late & Due & Idle & Once";
+    let traces = [("a.trace", "0 asks\n0 waits\n1 leaves\n5 waits"), ("b.trace", "0 asks\n1 answers")];
+    let folder = Folder::with(&[traces[0], traces[1], ("props.ttl", properties)]);
+    for command in ["verify", "diagnose"] {
+        let walk =
+            &folder.run(&format!("{command} a.trace b.trace props.ttl --format json")).exits(1).json()["diagnoses"][0];
+        assert_eq!(
+            [&walk["causes"], &walk["pending"], &walk["vacuous"]],
+            [&json!(["Late"]), &json!(["Due"]), &json!(["Idle"])]
+        );
+    }
+}

@@ -69,3 +69,13 @@ fn violations_on_a_long_clock_are_counted_exactly() {
     let run = verify("clock 0..1000000000000\n5..8 rains", "property P: always rains", "--format json");
     assert_eq!(run.column("results", "violations"), json!([999_999_999_997_u64]));
 }
+
+#[test]
+fn set_gives_a_constant_another_value_wherever_properties_are_read() {
+    let folder =
+        crate::support::Folder::story("0 asks\n3 answers", "const Wait = 1 property P: eventually[0,Wait] answers");
+    folder.run("verify story.trace props.ttl").exits(1);
+    folder.run("diagnose story.trace props.ttl --set Wait=3").exits(0);
+    folder.ask("find story.trace --from props.ttl --set Wait=3", "asks & eventually[0,Wait] answers").prints("1 match");
+    folder.run("verify story.trace props.ttl --set Wiat=3").exits(2).complains("did you mean `Wait`?");
+}
