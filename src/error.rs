@@ -145,7 +145,7 @@ pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
     scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, other)| other)
 }
 
-/// Bad input: one or more diagnostics. It prints them all, with their source lines.
+/// Bad input, a file that cannot be read or written, or an interruption: one or more diagnostics. It prints them all, with their source lines.
 #[derive(Clone)]
 pub struct Error(pub(crate) Vec<Diagnostic>);
 
@@ -158,8 +158,8 @@ impl Error {
         &self.0
     }
 
-    /// `Ok` if there is no fault.
-    pub(crate) fn unless_empty(faults: Vec<Diagnostic>) -> Result<()> {
+    /// Makes an error of some faults, such as those of a report. `Ok` if there is none.
+    pub fn unless_empty(faults: Vec<Diagnostic>) -> Result<()> {
         if faults.is_empty() { Ok(()) } else { Err(Error(faults)) }
     }
 
@@ -171,12 +171,6 @@ impl Error {
 
     pub(crate) fn io(file: &str, cause: &std::io::Error) -> Error {
         Diagnostic::new(cause.to_string()).in_file(file).into()
-    }
-}
-
-impl FromIterator<Diagnostic> for Error {
-    fn from_iter<I: IntoIterator<Item = Diagnostic>>(faults: I) -> Error {
-        Error(faults.into_iter().collect())
     }
 }
 

@@ -25,10 +25,12 @@ mod vector;
 mod write;
 
 pub use api::{Checker, Input, Reader, Simulator, Suite, TraceBuilder};
-pub use check::{Counterexample, Diagnosis, Matches, Outcome, Report, Shard, Shown, Summary, TraceSummary, Verdict};
+pub use check::{
+    Bindings, Counterexample, Diagnosis, Matches, Outcome, Report, Shard, Shown, Summary, TraceSummary, Verdict,
+};
 pub use cli::run_command;
 pub use error::{Diagnostic, Error, Place, Result};
-pub use explain::{CitedFact, Explanation};
+pub use explain::{CitedFact, Explanation, StoryLine};
 pub use interrupt::Interrupt;
 pub use read::Frame;
 pub use report::Format;

@@ -189,7 +189,7 @@ fn chance_breaks_some_runs_and_each_has_a_cause() {
 
 #[test]
 fn the_storyline_is_told_in_words() {
-    let told = |model| load(model).narrate(&story(model, &[])).into_iter().map(|(_, text)| text).collect::<Vec<_>>();
+    let told = |model| load(model).narrate(&story(model, &[])).into_iter().map(|line| line.text).collect::<Vec<_>>();
     let soap = told("model");
     for sentence in ["Bob desires that Ann does not believe that Al is free.", "Ann dates Bob."] {
         assert!(soap.iter().any(|text| text == sentence), "{sentence}");

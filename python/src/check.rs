@@ -111,9 +111,7 @@ impl Check {
         let inputs = Input::take_all(inputs)?;
         let find = |checker: Checker<'_>| checker.find_in_inputs(query, limit, inputs, &self.settings.reader()?);
         let matches = patiently(py, None, |watch| self.run(watch, find))?;
-        if !matches.errors.is_empty() {
-            return Err(exception(matches.errors.into_iter().collect()));
-        }
+        tracecheck::Error::unless_empty(matches.errors.clone()).map_err(exception)?;
         py.detach(|| Ok((serde_json::to_string(&matches).map_err(bad_json)?, matches.to_string())))
     }
 

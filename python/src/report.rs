@@ -35,7 +35,7 @@ impl Report {
 
     /// Raises the report's errors, if it has any.
     fn raise_errors(&self) -> PyResult<()> {
-        if self.0.errors.is_empty() { Ok(()) } else { Err(exception(self.0.errors.iter().cloned().collect())) }
+        tracecheck::Error::unless_empty(self.0.errors.clone()).map_err(exception)
     }
 
     /// As a JSON array of diagnostics.

@@ -42,7 +42,7 @@ impl Spec {
 
     /// The storyline of a trace, told by the `narrate` templates: a time and a sentence for each fact.
     fn narrate(&self, py: Python<'_>, trace: &Trace) -> PyResult<Vec<(String, String)>> {
-        patiently(py, None, |_| Ok(self.0.narrate(&trace.0)))
+        patiently(py, None, |_| Ok(self.0.narrate(&trace.0).into_iter().map(|line| (line.time, line.text)).collect()))
     }
 
     #[staticmethod]

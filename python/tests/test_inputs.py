@@ -69,7 +69,7 @@ class Mood(enum.Enum):
         (datetime.timedelta(minutes=1), 60),
         (datetime.date(2024, 5, 1), "2024-05-01"),
         ([1, "a"], [1, "a"]),
-        ('<b>"é\n', '<b>"é\n'),
+        ('<b>\n"é', '<b>\n"é'),
     ],
     ids=repr,
 )
@@ -109,12 +109,31 @@ def test_fields_inside_a_cell_and_dates(make):
     assert not report.warnings
 
 
-def test_a_class_names_its_records_unless_a_field_does():
+def test_a_class_names_its_records_beside_any_type_field():
     asks = dataclasses.make_dataclass("asks", ["time", "who"])
     answers = collections.namedtuple("answers", ["time", "who"])
     deed = dataclasses.make_dataclass("Deed", ["time", "event", "who"])
     for log in [asks(1, "ann"), answers(2, "ann")], [deed(1, "asks", "ann"), deed(2, "answers", "ann")]:
         assert tracecheck.verify(log, ANSWERED, deny=["vacuous", "warnings"]).passed
+
+
+@pytest.mark.parametrize("name", ["Steals", "Does", "walk", "sits"])
+def test_no_name_is_lost_among_records_of_different_kinds(name):
+    steals, does = dataclasses.make_dataclass("Steals", ["time"]), dataclasses.make_dataclass("Does", ["time", "action"])
+    report = tracecheck.verify([steals(1), does(2, "walk"), {"time": 3, "action": "sits"}], f"property P: never {name}")
+    assert report["P"].violations == 1 and not report.warnings
+
+
+def test_padding_that_a_csv_reader_left_in_is_dropped():
+    assert not tracecheck.verify(pandas.read_csv(io.StringIO("time, type\n1, bad\n")), "property P: never bad")
+    assert not tracecheck.verify(polars.read_csv(b"time, type\n1, bad\n"), "property P: never bad")
+
+
+def test_narrow_floats_keep_their_decimals_inside_other_types():
+    tenth = pandas.Series([0.1], dtype="float32")
+    for column in tenth.astype("category"), tenth.astype("Sparse[float32]"), tenth.astype("Float32"):
+        assert values(pandas.DataFrame({"x": column})) == [0.1]
+    assert values(polars.DataFrame({"x": [[0.1]]}, schema={"x": polars.List(polars.Float32)})) == [[0.1]]
 
 
 def test_several_traces_of_mixed_kinds_have_names(tmp_path):

@@ -24,7 +24,7 @@ def frame_input(name: str, table: Any, reads: Reads) -> Input:
     """Only the columns that are read are converted."""
     is_pandas = _is_of(table, "pandas", "DataFrame")
     columns = _pandas_columns(table) if is_pandas else [(c.name, c) for c in table.lazy().collect().get_columns()]
-    columns = [(field, column) for field, column in columns if len(column)]
+    columns = [(field.strip(), column) for field, column in columns if len(column)]
     frame, wanted = Frame(name), reads([field for field, _ in columns])
     for position, (field, column) in enumerate(columns):
         try:
@@ -53,7 +53,7 @@ def _add_pandas(frame: Frame, field: str, column: Any) -> None:
     import numpy
     import pandas
 
-    kind, size = column.dtype.kind, getattr(column.dtype, "itemsize", 8)
+    kind, size = column.dtype.kind, getattr(getattr(column.dtype, "subtype", column.dtype), "itemsize", 8)
     if kind == "i" or kind == "u" and size < 8:
         missing = numpy.asarray(column.isna()).tobytes() if column.hasnans else None
         values = column.to_numpy("int64", na_value=0) if missing else column.to_numpy("int64")
@@ -64,7 +64,8 @@ def _add_pandas(frame: Frame, field: str, column: Any) -> None:
         _add_objects(frame, field, numpy.asarray(column.array, dtype=object))
     else:
         codes, distinct = pandas.factorize(column)
-        listed = list(distinct.to_numpy()) if kind == "f" else distinct.tolist()
+        # NumPy's own floats remember how wide they were.
+        listed = list(numpy.asarray(distinct)) if numpy.asarray(distinct).dtype.kind == "f" else distinct.tolist()
         frame.coded(field, codes.astype("int32").data, json_array(listed))
 
 
@@ -87,8 +88,9 @@ def _add_polars(frame: Frame, field: str, column: Any) -> None:
     import polars
 
     kind = column.dtype
-    if kind == polars.Float32:
-        column, kind = column.cast(polars.String).cast(polars.Float64), polars.Float64
+    if (wide := _with_floats_as(kind, polars.Float64)) != kind:
+        # A float32 that prints as 0.1 is not the float64 0.1.
+        column, kind = column.cast(_with_floats_as(kind, polars.String)).cast(wide), wide
     if kind.is_integer() and (whole := column.cast(polars.Int64, strict=False)).null_count() == column.null_count():
         missing = bytes(_buffer(column.is_null().cast(polars.UInt8), "B")) if column.has_nulls() else None
         frame.integers(field, _buffer(whole.fill_null(0), "q"), missing)
@@ -103,6 +105,19 @@ def _add_polars(frame: Frame, field: str, column: Any) -> None:
         _add_polars(frame, field, column.dt.to_string("iso:strict"))
     else:
         frame.coded(field, array("i", range(len(column))), json_array(column.to_list()))
+
+
+def _with_floats_as(kind: Any, other: Any) -> Any:
+    """A Polars type, with another in the place of each Float32 in it."""
+    import polars
+
+    if kind == polars.List:
+        return polars.List(_with_floats_as(kind.inner, other))
+    if kind == polars.Array:
+        return polars.Array(_with_floats_as(kind.inner, other), kind.size)
+    if kind == polars.Struct:
+        return polars.Struct({field.name: _with_floats_as(field.dtype, other) for field in kind.fields})
+    return other if kind == polars.Float32 else kind
 
 
 def _add_texts(frame: Frame, field: str, texts: Any) -> None:

@@ -41,6 +41,8 @@ def _plain(value: Any) -> Any:
         return value.isoformat()
     if isinstance(value, datetime.timedelta):
         return value.total_seconds()
+    if isinstance(value, decimal.Decimal) and not value.is_finite():
+        return None if value.is_nan() else float(value)
     if isinstance(value, decimal.Decimal | uuid.UUID | PurePath):
         return str(value)
     if isinstance(value, set | frozenset):
@@ -74,7 +76,7 @@ def json_array(values: list[Any]) -> str:
 
 
 def json_lines(name: str, records: Iterable[Any]) -> bytes:
-    """The class of a dataclass or a named tuple is the record's type, unless a field gives one."""
+    """The class of a dataclass or a named tuple names its record, through the field `__class__`."""
     lines = bytearray()
     for number, record in enumerate(records, 1):
         try:

@@ -46,16 +46,6 @@ impl Input {
         if let Source::Path(path) = &self.0 { Some(path) } else { None }
     }
 
-    /// A name that does not depend on the folder in which a machine keeps it.
-    pub(super) fn short_name(&self) -> String {
-        match &self.0 {
-            Source::Path(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
-            Source::JsonLines { name, .. } => name.clone(),
-            Source::Frame(frame) => frame.name().into(),
-            Source::Trace(trace) => trace.name().into(),
-        }
-    }
-
     /// For one of the [`units`].
     pub(super) fn read(self, job: &Job<'_>) -> Result<Vec<Trace>> {
         match self.0 {
@@ -83,4 +73,19 @@ pub(super) fn units(inputs: impl IntoIterator<Item = Input>, job: &Job<'_>) -> R
         others.extend(passed_over);
     }
     Ok((units, others))
+}
+
+/// Names that do not depend on where a machine keeps the files: their paths below the folder that they all share.
+pub(super) fn portable_names(units: &[Input]) -> impl Iterator<Item = String> {
+    let mut folders = units.iter().filter_map(|unit| unit.path()?.parent());
+    let first = folders.next().unwrap_or(Path::new(""));
+    let shared = folders.fold(first.iter().count(), |shared, folder| {
+        first.iter().zip(folder).take(shared).take_while(|(a, b)| a == b).count()
+    });
+    units.iter().map(move |unit| match &unit.0 {
+        Source::Path(path) => path.iter().skip(shared).map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"),
+        Source::JsonLines { name, .. } => name.clone(),
+        Source::Frame(frame) => frame.name().into(),
+        Source::Trace(trace) => trace.name().into(),
+    })
 }

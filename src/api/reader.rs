@@ -14,12 +14,19 @@ use std::path::Path;
 pub struct Reader {
     layout: Layout,
     statements: Vec<Layout>,
+    threads: Option<usize>,
 }
 
 impl Reader {
     /// A reader that makes the obvious choices.
     pub fn new() -> Reader {
         Reader::default()
+    }
+
+    /// How many threads [`read`](Self::read) and [`parse`](Self::parse) use. The default is one for each core.
+    pub fn threads(mut self, threads: usize) -> Reader {
+        self.threads = Some(threads.max(1));
+        self
     }
 
     /// The field that holds a record's time.
@@ -96,7 +103,7 @@ impl Reader {
         let job = Job {
             layouts: &layouts,
             fields: &Fields::everything(),
-            threads: available_threads(),
+            threads: self.threads.unwrap_or_else(available_threads),
             interrupt: &Interrupt::default(),
         };
         let (units, _) = units([input.into()], &job)?;
@@ -109,7 +116,7 @@ impl Reader {
         Job {
             layouts: &self.layouts(),
             fields: &Fields::everything(),
-            threads: available_threads(),
+            threads: self.threads.unwrap_or_else(available_threads),
             interrupt: &Interrupt::default(),
         }
         .read_stream(name, Box::new(content.as_ref()))

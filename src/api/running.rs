@@ -1,6 +1,6 @@
 //! Runs a checker on traces, files, tables or seeds.
 
-use super::input::{Input, units};
+use super::input::{Input, portable_names, units};
 use super::{Checker, Reader, Simulator};
 use crate::check::{Collector, Matches, Plan, Report, Settings, fingerprint, with_query};
 use crate::error::{Diagnostic, Error, Result};
@@ -35,7 +35,7 @@ impl Checker<'_> {
         let (mut plan, fields, layouts) = (self.plan()?, self.fields()?, self.layouts(reader));
         let job = Job { layouts: &layouts, fields: &fields, threads: 1, interrupt: &self.settings.interrupt };
         let (units, others) = units(inputs.into_iter().map(Into::into), &job)?;
-        let identity = self.shard.map(|_| fingerprint(units.iter().map(Input::short_name).chain([reader.identity()])));
+        let identity = self.shard.map(|_| fingerprint(portable_names(&units).chain([reader.identity()])));
         let units = self.share(units);
         plan.threads_for_one = self.threads_for_one(Some(units.len()));
         let (job, mut collector) = (Job { threads: plan.threads_for_one, ..job }, Collector::new(&plan));

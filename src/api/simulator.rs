@@ -1,7 +1,7 @@
 //! Running models.
 
 use crate::error::{Diagnostic, Result};
-use crate::explain::{self, Narrator, Why};
+use crate::explain::{self, Narrator, StoryLine, Why};
 use crate::interrupt::Interrupt;
 use crate::simulate::{self, Bounds, DEFAULT_LIMIT, Program};
 use crate::spec::Spec;
@@ -78,13 +78,15 @@ impl<'s> Simulator<'s> {
         self.program.spec.bundle().content().into_iter().chain(without).chain([self.bounds.atoms.to_string()])
     }
 
-    /// How often rules fire in one run: once for each binding and each stretch on which a rule's cause holds.
+    /// How often rules fire in one run: once for each binding and each stretch on which a rule's cause holds. It is for
+    /// the benchmarks.
+    #[doc(hidden)]
     pub fn firings(&self, seed: u64) -> Result<u64> {
         Ok(simulate::run(&self.program, seed, &self.bounds, false)?.firings)
     }
 
     /// The PDDL domain and problem of the run's first search, or of the first that the named `plan` statement makes.
-    pub fn pddl(&self, seed: u64, plan: Option<&str>) -> Result<(String, String)> {
+    pub(crate) fn pddl(&self, seed: u64, plan: Option<&str>) -> Result<(String, String)> {
         let problems = simulate::run(&self.program, seed, &self.bounds, true)?.problems;
         let found = problems.iter().find(|(rule, _)| plan.is_none_or(|name| self.program.rules[*rule].name == name));
         let which = plan.map(|name| format!(" named `{name}`")).unwrap_or_default();
@@ -114,14 +116,14 @@ impl Trace {
 
     /// Writes a `.trace` file, or a `.tr` or `.jsonl` file if that is its extension, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let format = write::TraceFormat::of_path(path.as_ref())?;
+        let format = write::TraceFormat::of_path(path.as_ref(), None)?;
         write::replace_file(path.as_ref(), |out| format.write(std::slice::from_ref(self), out))
     }
 }
 
 impl Spec {
-    /// The storyline of a trace, told by this spec's `narrate` templates: a time and a sentence for each fact.
-    pub fn narrate(&self, trace: &Trace) -> Vec<(String, String)> {
-        Narrator::new(&self.templates).storyline(trace).map(|line| (line.time, line.text)).collect()
+    /// The storyline of a trace, told by this spec's `narrate` templates: a line for each fact.
+    pub fn narrate(&self, trace: &Trace) -> Vec<StoryLine> {
+        Narrator::new(&self.templates).storyline(trace).collect()
     }
 }

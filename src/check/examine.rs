@@ -4,7 +4,7 @@ use super::demand::Quota;
 use super::diagnose::{Standing, diagnose};
 use super::plan::Plan;
 use super::slips::Vocabulary;
-use super::{Counterexample, Diagnosis, Outcome, Shown, TraceSummary, Verdict};
+use super::{Bindings, Counterexample, Diagnosis, Outcome, Shown, TraceSummary, Verdict};
 use crate::error::Diagnostic;
 use crate::eval::{Counts, Engine, Given, Instance, Probe, Query, Resources};
 use crate::explain::{Explainer, PICTURED_EXAMPLES, Picture, Scene};
@@ -228,9 +228,9 @@ impl<'a, 't> Examiner<'a, 't> {
     fn counterexample(&mut self, index: usize, instance: &Instance) -> Counterexample {
         let (property, explained) = (&self.plan.spec.properties[index], self.plan.demand.wants_explanation(index));
         let (part, trace) = (&property.parts[instance.part], self.engine.trace());
-        let stamp = |point: u64| Shown::from(&Term::Number(trace.clock.stamp(point)));
+        let stamp = |point: u64| Shown::of(&Term::Number(trace.clock.stamp(point)));
         let shown = |given: &Given| match given {
-            Given::Term(term) => Shown::from(term),
+            Given::Term(term) => Shown::of(term),
             Given::Point(point) => trace.date(*point).map_or_else(|| stamp(*point), Shown::text),
         };
         let first_time = instance
@@ -251,12 +251,13 @@ impl<'a, 't> Examiner<'a, 't> {
             explanation,
             time: point.map(stamp).or(first_stamp),
             date: point.and_then(|point| trace.date(point)),
-            bindings: part
-                .binders
-                .iter()
-                .zip(&instance.given)
-                .map(|(binder, (_, given))| (binder.name.clone(), shown(given)))
-                .collect(),
+            bindings: Bindings(
+                part.binders
+                    .iter()
+                    .zip(&instance.given)
+                    .map(|(binder, (_, given))| (binder.name.clone(), shown(given)))
+                    .collect(),
+            ),
         }
     }
 }

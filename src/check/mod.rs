@@ -18,6 +18,6 @@ pub use outcome::{Counterexample, Diagnosis, Outcome, Report, Summary, TraceSumm
 pub(crate) use plan::{Compiled, Plan, Settings};
 pub use shard::Shard;
 pub(crate) use shard::fingerprint;
-pub use shown::Shown;
+pub use shown::{Bindings, Shown};
 pub use sift::Matches;
 pub(crate) use sift::with_query;

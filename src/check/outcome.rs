@@ -1,8 +1,7 @@
 //! What checking finds. Every report format renders these values, and the JSON report is these values.
 
-use super::Shown;
+use super::{Bindings, Shown};
 use crate::error::{Diagnostic, Place};
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -55,7 +54,7 @@ pub struct Counterexample {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub date: Option<String>,
     /// The value of each variable, in the order of the formula.
-    pub bindings: IndexMap<String, Shown>,
+    pub bindings: Bindings,
     /// Why the instance is false. It is given on the first 20 traces on which the property fails.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Box<crate::explain::Explanation>>,

@@ -1,6 +1,7 @@
 //! A value as reports show it.
 
 use crate::term::Term;
+use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 use std::fmt;
@@ -27,14 +28,12 @@ impl Shown {
     pub(crate) fn text(text: String) -> Shown {
         Shown { text, is_json: false }
     }
-}
 
-impl From<&Term> for Shown {
-    fn from(term: &Term) -> Shown {
+    pub(crate) fn of(term: &Term) -> Shown {
         match term {
             Term::Bool(_) | Term::Number(_) => Shown { text: term.to_string(), is_json: true },
             Term::List(items) => {
-                let items: Vec<Shown> = items.iter().map(Shown::from).collect();
+                let items: Vec<Shown> = items.iter().map(Shown::of).collect();
                 Shown { text: serde_json::to_string(&items).unwrap_or_default(), is_json: true }
             }
             _ => Shown::text(term.plain()),
@@ -62,5 +61,35 @@ impl<'de> Deserialize<'de> for Shown {
         let json = Box::<RawValue>::deserialize(deserializer)?;
         Ok(serde_json::from_str(json.get())
             .map_or_else(|_| Shown { text: json.get().into(), is_json: true }, Shown::text))
+    }
+}
+
+/// The values of some variables, in the order of their formula. `bindings["X"]` panics if there is no `X`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Bindings(pub(super) IndexMap<String, Shown>);
+
+impl Bindings {
+    /// The value of a variable.
+    pub fn get(&self, variable: &str) -> Option<&Shown> {
+        self.0.get(variable)
+    }
+
+    /// Each variable, with its value.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Shown)> {
+        self.0.iter().map(|(variable, value)| (variable.as_str(), value))
+    }
+
+    /// Whether there is no variable.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl std::ops::Index<&str> for Bindings {
+    type Output = Shown;
+
+    fn index(&self, variable: &str) -> &Shown {
+        &self.0[variable]
     }
 }

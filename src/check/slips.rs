@@ -62,9 +62,10 @@ impl Mentions {
                 Shape::Atoms { name } => {
                     found.atoms.extend([(trace.terms.term(*name).plain(), Some(table.columns.len()))])
                 }
-                Shape::Records { fields, names } => {
+                Shape::Records { fields, .. } => {
                     found.fields.extend(fields.iter().cloned());
-                    let names = names.iter().flat_map(|&names| table.columns[names].distinct(trace.terms.len()));
+                    let names =
+                        table.shape.naming_columns().flat_map(|names| table.columns[names].distinct(trace.terms.len()));
                     found.atoms.extend(names.map(|name: Value| (trace.terms.term(name).plain(), None)));
                 }
             }

@@ -1,6 +1,7 @@
 //! The command line. Help and completions are made from these definitions.
 
 use crate::{Checker, Format, Reader, Shard, Spec};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
@@ -65,7 +66,7 @@ pub(super) enum Command {
 
 #[derive(Debug, Args)]
 pub(super) struct Find {
-    /// Traces, then the query: 'A, B, t: time where FORMULA', a formula, or the name of a definition
+    /// Traces, perhaps a .ttl file as for --from, then the query: 'A, B, t: time where FORMULA', a formula, or the name of a definition
     #[arg(required = true, num_args = 1.., value_name = "TRACE... QUERY")]
     pub arguments: Vec<String>,
     /// A .ttl file whose definitions, sorts and constants the query may use
@@ -111,8 +112,10 @@ pub(super) struct Check {
     #[arg(required = true, value_name = "PROPS.ttl")]
     pub files: Vec<PathBuf>,
     /// Make these a failure
-    #[arg(long, value_enum, value_name = "WHAT", value_delimiter = ',')]
-    pub deny: Vec<Denied>,
+    #[arg(long, value_name = "WHAT", value_parser = ["warnings"])]
+    pub deny: Vec<String>,
+    #[command(flatten)]
+    pub constants: Constants,
 }
 
 #[derive(Debug, Args)]
@@ -141,9 +144,12 @@ pub(super) struct Convert {
 pub(super) struct Simulate {
     #[arg(value_name = "MODEL.ttl")]
     pub model: PathBuf,
-    /// The file to write, or with --runs a folder [default: standard output]
+    /// The file to write [default: standard output]. With --runs: a folder, or a file name to be numbered
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
+    /// The format of a trace, where no extension gives it [default: trace]
+    #[arg(long, value_enum)]
+    pub format: Option<crate::write::TraceFormat>,
     /// Write this many runs, with seeds that count up
     #[arg(long, value_name = "N")]
     pub runs: Option<NonZeroU64>,
@@ -261,9 +267,15 @@ fn parsed<T: std::str::FromStr<Err = crate::Error>>(text: &str) -> Result<T, Str
     text.parse().map_err(|error: crate::Error| error.diagnostics().iter().map(|fault| fault.message.as_str()).collect())
 }
 
+fn formats() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(crate::report::FORMATS.map(|(name, _)| name)).try_map(|name| parsed::<Format>(&name))
+}
+
 fn report_target(text: &str) -> Result<(Format, PathBuf), String> {
-    let (format, path) = pair(text)?;
-    Ok((parsed(&format)?, path.into()))
+    match pair(text)? {
+        (_, path) if path == "-" => Err("`--format` chooses what goes to standard output".into()),
+        (format, path) => Ok((parsed(&format)?, path.into())),
+    }
 }
 
 #[derive(Debug, Args)]
@@ -304,7 +316,7 @@ pub(super) struct Checking {
     shard: Option<Shard>,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, PartialEq, Args)]
 #[command(next_help_heading = "Reading logs")]
 pub(super) struct Reading {
     /// The field that holds a record's time [default: time, t, timestamp, step, tick, ...]
@@ -337,7 +349,7 @@ pub(super) struct Reading {
 #[command(next_help_heading = "Reporting")]
 pub(super) struct Reporting {
     /// The format of standard output
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = formats(), default_value = "text")]
     pub format: Format,
     /// Also write a report to a file (repeatable)
     #[arg(long, value_name = "FORMAT=PATH", value_parser = report_target)]
@@ -385,8 +397,9 @@ impl Reporting {
 }
 
 impl Reading {
-    pub fn reader(&self) -> crate::Result<Reader> {
+    pub fn reader(&self, threads: Option<usize>) -> crate::Result<Reader> {
         let mut reader = Reader::new().each_record(self.each_record).skip_broken(self.skip_broken);
+        reader = given(reader, threads, Reader::threads);
         reader = given(reader, self.time.as_ref(), Reader::time);
         reader = given(reader, self.type_field.as_ref(), Reader::type_field);
         reader = given(reader, self.split.as_ref(), Reader::split);

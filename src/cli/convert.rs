@@ -1,24 +1,23 @@
 //! `convert`.
 
-use super::args::Convert;
+use super::args::{Convert, Reading};
 use super::{BAD_INPUT, output};
 use crate::error::{Diagnostic, Result, Severity};
 use crate::leadsto::Language;
-use crate::syntax::ast::{Kind, Statement};
 use crate::write::{self, TraceFormat};
-use crate::{Spec, Trace, syntax};
+use crate::{Spec, Trace};
 use std::io::Write;
 use std::path::Path;
 
-pub(super) fn run(args: &Convert) -> Result<u8> {
+pub(super) fn run(args: &Convert, threads: Option<usize>) -> Result<u8> {
     let target = args.output.as_deref().or(args.target.as_deref()).filter(|path| *path != Path::new("-"));
     let source = args.input.display().to_string();
     if Language::of_file(&source).is_some() {
         return convert_spec(args, target);
     }
     let spec = args.constants.apply(args.from.as_ref().map_or_else(|| Spec::parse(""), Spec::load)?)?;
-    let traces = args.reading.reader()?.for_spec(&spec).read(&args.input)?;
-    let format = args.format.map_or_else(|| target.map_or(Ok(TraceFormat::Trace), TraceFormat::of_path), Ok)?;
+    let traces = args.reading.reader(threads)?.for_spec(&spec).read(&args.input)?;
+    let format = output::trace_format(target, args.format)?;
     let keeps_clock = |trace: &&Trace| trace.clock.is_stepped() || trace.log.is_some() && format == TraceFormat::Jsonl;
     let changed = traces.iter().filter(|trace| !keeps_clock(trace)).map(|trace| {
         let warning = Diagnostic::new("the converted trace has one point at every step, which this log has not")
@@ -52,7 +51,7 @@ pub(super) fn save_traces(
             .hint("add `-o FOLDER`, or `-o FILE.tr` for one file")
             .into()),
         Some(path) => traces.iter().zip(1..).try_for_each(|(trace, number)| {
-            let path = output::numbered(path, "run", number, traces.len() as u64);
+            let path = output::numbered(path, "run", number, traces.len() as u64, format);
             guard(&path).and_then(|()| write::replace_file(&path, |out| format.write(std::slice::from_ref(trace), out)))
         }),
     }
@@ -60,21 +59,13 @@ pub(super) fn save_traces(
 
 /// A property that cannot be translated is an error, and stands in the output as a comment.
 fn convert_spec(args: &Convert, target: Option<&Path>) -> Result<u8> {
+    if args.format.is_some() || args.from.is_some() || args.reading != Reading::default() {
+        return Err(Diagnostic::new("the options for traces do not apply to a model or to properties").into());
+    }
     let spec = args.constants.apply(Spec::load(&args.input)?)?;
     spec.one_run()?;
     let refusals = spec.refusals();
-    let is_refused =
-        |name: &str| spec.properties.iter().any(|property| property.name == name && property.refusal.is_some());
-    let line = |statement: &Statement| match statement {
-        Statement::Property { name, formula, .. }
-            if is_refused(&name.text) || matches!(*formula.kind, Kind::Refused(_)) =>
-        {
-            Some(format!("# The property {:?} could not be translated.\n", name.text))
-        }
-        _ => syntax::print::statement(statement),
-    };
-    let write =
-        |out: &mut dyn Write| spec.statements.iter().filter_map(line).try_for_each(|line| writeln!(out, "{line}"));
+    let write = |out: &mut dyn Write| spec.as_ttl().try_for_each(|line| writeln!(out, "{line}"));
     match target {
         Some(path) => output::guard_inputs(path, &spec, &[]).and_then(|()| write::replace_file(path, write))?,
         None => output::to_stdout(|out, _| write(out))?,

@@ -1,12 +1,13 @@
 //! `find`, `show` and `check`.
 
-use super::args::{Check, Denied, Find, Show, given};
+use super::args::{Check, Find, Show, given};
 use super::{BAD_INPUT, output};
 use crate::error::{Result, Severity, printable};
 use crate::explain::{all_atoms, timeline};
 use crate::report::{counted, write_contents, write_matches, write_timeline};
 use crate::spec::{Arguments, Atom};
 use crate::{Checker, Simulator, Spec, Trace};
+use indexmap::IndexSet;
 use std::path::Path;
 
 fn spec_from(path: Option<&Path>) -> Result<Spec> {
@@ -26,17 +27,17 @@ pub(super) fn find(args: &Find, threads: Option<usize>) -> Result<u8> {
         threads,
         Checker::threads,
     );
-    let matches = checker.find_in_inputs(query, args.limit, traces, &args.reading.reader()?)?;
+    let matches = checker.find_in_inputs(query, args.limit, traces, &args.reading.reader(threads)?)?;
     output::to_stdout(|out, _| write_matches(&matches, args.format, out))?;
     output::to_stderr(&matches.warnings, Severity::Warning);
     output::to_stderr(&matches.errors, Severity::Error);
     Ok(if matches.errors.is_empty() { 0 } else { BAD_INPUT })
 }
 
-pub(super) fn show(args: &Show) -> Result<u8> {
+pub(super) fn show(args: &Show, threads: Option<usize>) -> Result<u8> {
     let spec = spec_from(args.from.as_deref())?;
     let patterns: Vec<Atom> = args.patterns.iter().map(|pattern| spec.atom(pattern)).collect::<Result<_>>()?;
-    let traces = args.reading.reader()?.for_spec(&spec).read(&args.trace)?;
+    let traces = args.reading.reader(threads)?.for_spec(&spec).read(&args.trace)?;
     let show = |trace: &Trace, out: &mut dyn std::io::Write| {
         let all = all_atoms(trace);
         // A name alone stands for the atoms of that name, whatever their arguments.
@@ -48,7 +49,7 @@ pub(super) fn show(args: &Show) -> Result<u8> {
         let chosen = if patterns.is_empty() {
             all.clone()
         } else {
-            patterns.iter().chain(all.iter().filter(named)).cloned().collect()
+            patterns.iter().chain(all.iter().filter(named)).cloned().collect::<IndexSet<Atom>>().into_iter().collect()
         };
         if patterns.is_empty() {
             write_contents(trace, out)?
@@ -63,7 +64,7 @@ pub(super) fn show(args: &Show) -> Result<u8> {
 pub(super) fn check(args: &Check) -> Result<u8> {
     let mut status = 0;
     for path in &args.files {
-        let checked = check_file(path, args.deny.contains(&Denied::Warnings));
+        let checked = check_file(path, args);
         status = status.max(
             checked.inspect_err(|error| output::to_stderr(error.diagnostics(), Severity::Error)).unwrap_or(BAD_INPUT),
         );
@@ -71,8 +72,8 @@ pub(super) fn check(args: &Check) -> Result<u8> {
     Ok(status)
 }
 
-fn check_file(path: &Path, deny_warnings: bool) -> Result<u8> {
-    let spec = Spec::load(path)?;
+fn check_file(path: &Path, args: &Check) -> Result<u8> {
+    let spec = args.constants.apply(Spec::load(path)?)?;
     crate::Error::unless_empty(spec.refusals())?;
     if spec.model.clock.is_some() && spec.one_run().is_ok() {
         Simulator::new(&spec)?;
@@ -83,5 +84,5 @@ fn check_file(path: &Path, deny_warnings: bool) -> Result<u8> {
     output::to_stdout(|out, _| {
         writeln!(out, "{}: {}, no error", printable(&path.display().to_string()), counts.join(", "))
     })?;
-    Ok(u8::from(deny_warnings && !warnings.is_empty()))
+    Ok(u8::from(!args.deny.is_empty() && !warnings.is_empty()))
 }

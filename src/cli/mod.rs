@@ -38,15 +38,15 @@ fn dispatch(cli: &Cli) -> Result<u8> {
         Command::Verify(args) => verify::run(args, false, threads),
         Command::Diagnose(args) => verify::run(args, true, threads),
         Command::Find(args) => inspect::find(args, threads),
-        Command::Show(args) => inspect::show(args),
+        Command::Show(args) => inspect::show(args, threads),
         Command::Check(args) => inspect::check(args),
         Command::Simulate(args) => models::simulate(args, threads),
         Command::Explore(args) => models::explore(args, threads),
         Command::Merge(args) => merge::run(args),
         Command::Why(args) => models::why(args),
         Command::Pddl(args) => models::pddl(args),
-        Command::Narrate(args) => models::narrate(args),
-        Command::Convert(args) => convert::run(args),
+        Command::Narrate(args) => models::narrate(args, threads),
+        Command::Convert(args) => convert::run(args, threads),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "tracecheck", &mut script);

@@ -3,11 +3,9 @@
 use super::args::{Explore, Narrate, Pddl, Running, Simulate, WhyArgs};
 use super::output::{self, Progress, is_folder};
 use crate::error::{Diagnostic, Error, Result, printable};
-use crate::explain::Why;
 use crate::parallel::{available_threads, in_order};
-use crate::write::TraceFormat;
-use crate::{Simulator, Spec, Trace};
-use std::io::Write;
+use crate::report::write_why;
+use crate::{Simulator, Spec, StoryLine, Trace};
 use std::ops::Range;
 use std::path::Path;
 
@@ -57,8 +55,8 @@ impl Running {
 pub(super) fn simulate(args: &Simulate, threads: Option<usize>) -> Result<u8> {
     let (model, _) = args.running.load(&args.model, None)?;
     let target = args.output.as_deref().filter(|path| *path != Path::new("-"));
+    let format = output::trace_format(target, args.format)?;
     let Some(runs) = args.runs.filter(|runs| runs.get() > 1 || target.is_some_and(is_folder)) else {
-        let format = target.map_or(Ok(TraceFormat::Trace), TraceFormat::of_path)?;
         let traces = args.running.family(&model)?;
         return super::convert::save_traces(&traces, format, target, &|path| output::guard_inputs(path, &model, &[]))
             .map(|()| 0);
@@ -68,12 +66,8 @@ pub(super) fn simulate(args: &Simulate, threads: Option<usize>) -> Result<u8> {
         target.ok_or_else(|| Diagnostic::new("several runs need a place for their files").hint("add `-o FOLDER`"))?;
     let (seeds, progress) = (args.running.seeds(runs.get())?, Progress::new("runs"));
     let save = |(): &mut (), seed: u64| {
-        simulator.run(seed).map_err(|error| error.during(&format!("seed {seed}")))?.save(output::numbered(
-            target,
-            "seed",
-            seed,
-            seeds.end - 1,
-        ))
+        let trace = simulator.run(seed).map_err(|error| error.during(&format!("seed {seed}")))?;
+        trace.save(output::numbered(target, "seed", seed, seeds.end - 1, format))
     };
     let mut done = 0;
     in_order(threads.unwrap_or_else(available_threads), seeds.clone(), save, |saved| {
@@ -99,7 +93,7 @@ pub(super) fn explore(args: &Explore, threads: Option<usize>) -> Result<u8> {
 pub(super) fn pddl(args: &Pddl) -> Result<u8> {
     let (model, _) = args.running.load(&args.model, None)?;
     let (domain, problem) = args.running.simulator(&model)?.pddl(args.running.seed, args.plan.as_deref())?;
-    let Some(folder) = &args.output else {
+    let Some(folder) = args.output.as_deref().filter(|path| *path != Path::new("-")) else {
         return output::to_stdout(|out, _| write!(out, "{domain}{problem}")).map(|()| 0);
     };
     for (name, text) in [("domain.pddl", domain), ("problem.pddl", problem)] {
@@ -114,50 +108,21 @@ pub(super) fn why(args: &WhyArgs) -> Result<u8> {
     output::to_stdout(|out, _| write_why(&answer, args.atom.trim(), out)).map(|()| 0)
 }
 
-fn write_why(answer: &Why, atom: &str, out: &mut dyn Write) -> std::io::Result<()> {
-    let mut line = |text: String| writeln!(out, "{}", printable(&text));
-    match answer {
-        Why::True { links, cut } => {
-            let (time, cut) =
-                (links.last().map_or("", |link| &link.time), if *cut { "; the earliest are left out" } else { "" });
-            line(format!("{atom} is first true at {time}, through these firings{cut}:"))?;
-            let width = links.iter().map(|link| link.time.len()).max().unwrap_or(0);
-            for link in links {
-                line(format!(
-                    "  {:>width$}  {}{}",
-                    link.time,
-                    link.atom,
-                    link.story.as_ref().map(|story| format!("  “{story}”")).unwrap_or_default()
-                ))?;
-                line(format!("  {:width$}    by {}", "", link.origin))?;
-                link.premises.iter().try_for_each(|premise| line(format!("  {:width$}    from {premise}", "")))?;
-            }
-            Ok(())
-        }
-        Why::Never(obstacles) => {
-            line(format!("{atom} is never true. The rules that could have made it so:"))?;
-            obstacles.iter().try_for_each(|obstacle| {
-                line(format!("{:indent$}- {}", "", obstacle.text, indent = 2 + obstacle.depth.min(30) * 2))
-            })
-        }
-    }
-}
-
-pub(super) fn narrate(args: &Narrate) -> Result<u8> {
+pub(super) fn narrate(args: &Narrate, threads: Option<usize>) -> Result<u8> {
     let model = Spec::load(&args.model)?;
     if model.templates.is_empty() {
         let fault = Diagnostic::new("this file has no narration").in_file(&args.model.display().to_string());
         return Err(Error::from(fault.hint("add templates, as `narrate likes(X, Y): \"{X} likes {Y}\"`")));
     }
-    let traces: Vec<Trace> = args.reading.reader()?.for_spec(&model).read(&args.trace)?;
+    let traces: Vec<Trace> = args.reading.reader(threads)?.for_spec(&model).read(&args.trace)?;
     output::to_stdout(|out, _| {
         for trace in &traces {
             let (story, mut last) = (model.narrate(trace), "");
-            let width = story.iter().map(|(time, _)| time.len()).max().unwrap_or(0);
+            let width = story.iter().map(|line| line.time.len()).max().unwrap_or(0);
             if traces.len() > 1 {
                 writeln!(out, "{}", printable(trace.name()))?;
             }
-            for (time, text) in &story {
+            for StoryLine { time, text } in &story {
                 let shown = if std::mem::replace(&mut last, time) == time { "" } else { time };
                 writeln!(out, "{:>width$}  {}", printable(shown), printable(text))?;
             }

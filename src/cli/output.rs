@@ -2,6 +2,7 @@
 
 use crate::Spec;
 use crate::error::{Diagnostic, Error, Result, Severity};
+use crate::write::TraceFormat;
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::{self, BufWriter, Write};
@@ -60,18 +61,24 @@ impl Progress {
     }
 }
 
+pub(super) fn trace_format(target: Option<&Path>, chosen: Option<TraceFormat>) -> Result<TraceFormat> {
+    TraceFormat::of_path(target.filter(|path| !path.is_dir()).unwrap_or(Path::new("")), chosen)
+}
+
+/// For several traces, any name that is not that of a trace file is a folder's.
 pub(super) fn is_folder(path: &Path) -> bool {
-    path.is_dir() || path.extension().is_none()
+    path.is_dir() || matches!(TraceFormat::named_by(path), Ok(None))
 }
 
 /// `runs/seed-07.trace` for the folder `runs`, and `out-07.trace` for `out.trace`.
-pub(super) fn numbered(target: &Path, noun: &str, number: u64, last: u64) -> PathBuf {
-    let number = format!("{number:0width$}", width = last.to_string().len());
-    let [stem, extension] =
-        [target.file_stem(), target.extension()].map(|part| part.unwrap_or_default().to_string_lossy());
+pub(super) fn numbered(target: &Path, noun: &str, number: u64, last: u64, format: TraceFormat) -> PathBuf {
+    let (number, extension) = (format!("{number:0width$}", width = last.to_string().len()), format.extension());
     if is_folder(target) {
-        target.join(format!("{noun}-{number}.trace"))
+        target.join(format!("{noun}-{number}.{extension}"))
     } else {
-        target.with_file_name(format!("{stem}-{number}.{extension}"))
+        target.with_file_name(format!(
+            "{}-{number}.{extension}",
+            target.file_stem().unwrap_or_default().to_string_lossy()
+        ))
     }
 }

@@ -25,7 +25,7 @@ pub(super) fn run(args: &Verify, top_down: bool, threads: Option<usize>) -> Resu
     let progress = Progress::new("files");
     let report_progress = |done: u64, total: u64| progress.show(done, total);
     let checker = args.checking.checker(&spec, &args.reporting, threads).top_down(top_down).progress(&report_progress);
-    let report = checker.check_inputs(traces, &args.reading.reader()?)?;
+    let report = checker.check_inputs(traces, &args.reading.reader(threads)?)?;
     drop(progress);
     deliver(&report, &args.reporting)
 }

@@ -41,17 +41,14 @@ pub(crate) fn selections<'t>(atom: &Atom, trace: &'t Trace, terms: &mut Terms) -
     };
     for table in trace.record_tables() {
         let Shape::Records { fields: known, names } = &table.shape else { continue };
-        let named = match (&atom.name, names) {
-            (None, _) => Some(None),
-            (Some(name), Some(column)) => Some(Some((*column, Matcher::Is(terms.literal(name))))),
-            (Some(_), None) => None,
-        };
         let checks =
             fields.iter().zip(&matchers).map(|(field, matcher)| Some((known.get_index_of(*field)?, matcher.clone())));
-        if let (Some(named), Some(checks), true) =
-            (named, checks.collect::<Option<Vec<_>>>(), table.truth == atom.truth)
-        {
-            found.push(Selection::new(table, named.into_iter().chain(checks)));
+        match (checks.collect::<Option<Vec<_>>>().filter(|_| table.truth == atom.truth), &atom.name) {
+            (None, _) => {}
+            (Some(checks), None) => found.push(Selection::new(table, checks.into_iter())),
+            (Some(checks), Some(name)) => found.extend(table.shape.naming_columns().map(|column| {
+                Selection::new(table, [(column, Matcher::Is(terms.literal(name)))].into_iter().chain(checks.clone()))
+            })),
         }
         let flag = atom
             .name

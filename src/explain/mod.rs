@@ -13,6 +13,7 @@ mod timeline;
 pub(crate) use chain::{Why, why};
 pub use explanation::{CitedFact, Explanation};
 pub(crate) use narrator::Narrator;
+pub use narrator::StoryLine;
 pub(crate) use phrases::time_text;
 pub(crate) use picture::{PICTURED_EXAMPLES, Picture, Scene};
 pub(crate) use reasons::Explainer;

@@ -4,7 +4,6 @@ use crate::eval::Matcher;
 use crate::spec::{Expr, Piece, Template};
 use crate::term::{Term, Terms, Value};
 use crate::trace::{Table, Trace};
-use crate::write::rows_in_order;
 
 /// Templates can call one another in a circle, so the telling of one term may use only so many.
 const MOST_TEMPLATE_USES: usize = 400;
@@ -19,8 +18,11 @@ pub(crate) struct Narrator<'s> {
 
 /// One sentence of a story.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct StoryLine {
+#[non_exhaustive]
+pub struct StoryLine {
+    /// When its fact begins, as the trace writes times.
     pub time: String,
+    /// The sentence.
     pub text: String,
 }
 
@@ -98,7 +100,7 @@ impl<'s> Narrator<'s> {
 
     /// A sentence for each fact, when it begins. A fact without a template stands as it is written.
     pub fn storyline(&mut self, trace: &Trace) -> impl Iterator<Item = StoryLine> {
-        rows_in_order(trace).into_iter().filter_map(move |(table, row)| self.line(trace, table, row))
+        trace.rows_in_order().into_iter().filter_map(move |(table, row)| self.line(trace, table, row))
     }
 
     /// `None` for a fact that a template leaves out.

@@ -64,7 +64,12 @@ fn call_text(name: &str, args: &Arguments) -> String {
 }
 
 pub(super) fn atom_text(atom: &Atom) -> String {
-    format!("{}{}", if atom.truth { "" } else { "~" }, call_text(atom.name.as_deref().unwrap_or(RECORD), &atom.args))
+    format!("{}{}", if atom.truth { "" } else { "~" }, pattern_label(atom))
+}
+
+/// With `_` for each variable, and no sign of its truth value.
+pub(super) fn pattern_label(atom: &Atom) -> String {
+    call_text(atom.name.as_deref().unwrap_or(RECORD), &atom.args)
 }
 
 /// The one term that the atom matches, if it has no variable or wildcard.

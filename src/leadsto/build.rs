@@ -100,6 +100,9 @@ pub(super) trait Builder<'t>: Sized {
     /// A resolved term as an atom, whose own name is never worked out.
     fn atom(&mut self, term: &Term<'t>) -> Outcome<Expr> {
         let (name, args) = term.shape();
+        if matches!((name, args), ("is" | "==" | "\\==" | "=:=" | "=\\=", [_, _])) {
+            return Err(term.fault(format!("`{name}` is no comparison here")).hint("write `=` or `\\=`"));
+        }
         let (name, args) =
             (self.symbol(name, term.span), args.iter().map(|arg| self.value(arg)).collect::<Outcome<Vec<Expr>>>()?);
         match &term.form {

@@ -44,7 +44,7 @@ pub(crate) fn ground(
 }
 
 /// Refuses inferences whose result would depend on their order.
-pub(crate) fn check(schemas: &[&Schema]) -> Grounded<()> {
+pub(crate) fn check_inferences(schemas: &[&Schema]) -> Grounded<()> {
     let inferences = || schemas.iter().filter(|schema| schema.deed.is_none());
     let inferred: HashSet<&str> = inferences().flat_map(|schema| set_by(schema)).collect();
     inferences().try_for_each(|schema| {

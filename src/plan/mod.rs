@@ -6,6 +6,6 @@ mod problem;
 mod relaxed;
 mod search;
 
-pub(crate) use ground::{check, ground};
+pub(crate) use ground::{check_inferences, ground};
 pub(crate) use problem::Problem;
 pub(crate) use search::{Outcome, search};

@@ -110,9 +110,21 @@ fn iso(text: &str) -> Option<Moment> {
 /// What the format leaves out is the start of its range: a time alone lies on the first day of 1970.
 fn formatted(text: &str, format: &str) -> Result<Moment, jiff::Error> {
     let parsed = strtime::parse(format, text)?;
-    let date = parsed.to_date().or_else(|cause| match parsed.day() {
-        Some(_) if parsed.year().is_some() => Err(cause),
-        day => jiff::civil::Date::new(parsed.year().unwrap_or(1970), parsed.month().unwrap_or(1), day.unwrap_or(1)),
+    if let Some(instant) = parsed.timestamp() {
+        return Ok((jiff::tz::Offset::UTC.to_datetime(instant), 0));
+    }
+    // A day or a week that makes no date must not be taken for the first of January.
+    let has_day = parsed.day().is_some() && parsed.year().is_some() || parsed.day_of_year().is_some();
+    let has_week =
+        [parsed.iso_week(), parsed.sunday_based_week(), parsed.monday_based_week()].iter().any(Option::is_some);
+    let only_weekday = parsed.weekday().is_some() && parsed.day().is_none();
+    let date = parsed.to_date().or_else(|cause| match parsed.iso_week_year() {
+        None if !has_day && !has_week && !only_weekday => jiff::civil::Date::new(
+            parsed.year().unwrap_or(1970),
+            parsed.month().unwrap_or(1),
+            parsed.day().unwrap_or(1),
+        ),
+        _ => Err(cause),
     })?;
     Ok((date.to_datetime(parsed.to_time()?), parsed.offset().map_or(0, |offset| offset.seconds())))
 }

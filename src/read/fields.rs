@@ -4,7 +4,7 @@ use super::sheet::Sheet;
 use crate::error::{Diagnostic, Result, nearest};
 use crate::spec::Layout;
 use crate::term::{Terms, Value};
-use crate::trace::Ints;
+use crate::trace::{CLASS_FIELD, Ints};
 
 /// In the order of preference, and in any letter case.
 const TIME_FIELDS: &[&str] = &[
@@ -35,7 +35,7 @@ const TYPE_FIELDS: &[&str] = &[
     "event_name",
     "activity",
     "concept:name",
-    "__class__",
+    CLASS_FIELD,
 ];
 /// NetLogo's BehaviorSpace interleaves its runs in one table, and an XES log holds many cases.
 pub(super) const RUN_NUMBER: &str = "[run number]";
@@ -51,6 +51,7 @@ pub(super) fn has_role(field: &str, layout: &Layout) -> bool {
         && layout.name.is_none()
         && TYPE_FIELDS.iter().any(|name| name.eq_ignore_ascii_case(field));
     let may_be_time = layout.time.is_none() && !layout.by_position && !layout.timeless && is_obvious_time(field);
+    let may_be_type = may_be_type || field == CLASS_FIELD;
     let may_split = field == RUN_NUMBER || CASE_FIELDS.contains(&field);
     may_be_time || may_be_type || may_split || layout.fields_with_roles().any(|name| name.eq_ignore_ascii_case(field))
 }
@@ -83,6 +84,7 @@ impl Sheet<'_> {
         let fits = |column: &usize| !matches!(self.first_value(*column), Value::TRUE | Value::FALSE);
         match &self.layout.time {
             _ if self.layout.timeless || self.layout.by_position => Ok(None),
+            Some(name) if name == "position" && self.find(name).is_none() => Ok(None),
             Some(name) => self.required(name, "time").map(Some),
             None => Ok(TIME_FIELDS.iter().filter_map(|name| self.find(name)).find(fits)),
         }

@@ -173,9 +173,17 @@ fn decoded(
     job: &Job<'_>,
     terms: &mut Terms,
 ) -> Result<Vec<(String, Column)>, String> {
-    let Some((Content::List(values), _)) = json::first(values).map(|(node, length)| (node.content, length)) else {
+    let Some((Content::List(mut values), _)) = json::first(values).map(|(node, length)| (node.content, length)) else {
         return Err(format!("the values of the column `{field}` are no list, or are nested too deeply"));
     };
+    // As in a table in a file, the padding of a cell is no part of it.
+    for value in &mut values {
+        if let Content::Text(text) = &mut value.content
+            && text.trim().len() < text.len()
+        {
+            *text = text.trim().to_owned().into();
+        }
+    }
     let mut sink = Sink::default();
     std::mem::swap(&mut sink.terms, terms);
     for value in &values {

@@ -14,7 +14,6 @@ pub(crate) enum ListFormat {
     #[value(alias = "table")]
     Text,
     /// One JSON object a line
-    #[value(alias = "json")]
     Jsonl,
     /// With a header
     Csv,

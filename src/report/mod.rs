@@ -11,17 +11,19 @@ mod overview;
 mod sarif;
 mod text;
 mod tree;
+mod why;
 mod words;
 
 pub(crate) use matches::{ListFormat, write_matches};
 pub(crate) use overview::{write_contents, write_timeline};
+pub(crate) use why::write_why;
 pub(crate) use words::counted;
 
 use crate::check::Report;
 use std::io::{self, Write};
 
 /// A way to write a report.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
     /// For a terminal.
@@ -41,13 +43,25 @@ pub enum Format {
     Json,
 }
 
+/// The names that `--format` takes.
+pub(crate) const FORMATS: [(&str, Format); 7] = [
+    ("text", Format::Text),
+    ("json", Format::Json),
+    ("junit", Format::Junit),
+    ("sarif", Format::Sarif),
+    ("github", Format::Github),
+    ("markdown", Format::Markdown),
+    ("html", Format::Html),
+];
+
 impl std::str::FromStr for Format {
     type Err = crate::Error;
 
     /// By the name that `--format` takes.
     fn from_str(name: &str) -> crate::Result<Format> {
-        let unknown = |_| format!("`{name}` is not one of text, json, junit, sarif, github, markdown and html");
-        clap::ValueEnum::from_str(name, true).map_err(|cause| crate::Diagnostic::new(unknown(cause)).into())
+        let known = FORMATS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, format)| *format);
+        let unknown = || format!("`{name}` is not one of {}", FORMATS.map(|(name, _)| name).join(", "));
+        known.ok_or_else(|| crate::Diagnostic::new(unknown()).into())
     }
 }
 

@@ -191,7 +191,8 @@ impl Page<'_> {
     fn diagnosis(&mut self, diagnosis: &Diagnosis) -> Result<()> {
         self.line(&self.styled(Style::new().bold(), &format!("Diagnosis of {}", diagnosis.root)))?;
         let rows = tree::rows(diagnosis, self.report);
-        let width = rows.iter().map(|row| row.branches.chars().count() + row.name.chars().count()).max().unwrap_or(0);
+        let width =
+            rows.iter().map(|row| row.branches.chars().count() + row.name.chars().count()).max().unwrap_or(0).min(200);
         for row in rows {
             let note = if row.verdict == Some(Verdict::Fails) && !row.note.is_empty() {
                 self.styled(Style::new().bold(), &format!("◀ {}", row.note))

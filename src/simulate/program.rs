@@ -114,7 +114,7 @@ impl<'s> Program<'s> {
         faults.extend(
             program.givens.clone().into_iter().filter_map(|given| program.add_given(given, &mut compiler).err()),
         );
-        faults.extend(crate::plan::check(&program.schemas).err());
+        faults.extend(crate::plan::check_inferences(&program.schemas).err());
         Error::unless_empty(spec.sources.diagnostics(faults)).map(|()| program)
     }
 

@@ -119,6 +119,20 @@ impl Spec {
         self.properties.iter().filter_map(|property| Some(self.sources.diagnostic(property.refusal.clone()?))).collect()
     }
 
+    /// Its statements in the property language. A property that could not be translated is a comment.
+    pub(crate) fn as_ttl(&self) -> impl Iterator<Item = String> {
+        let is_refused =
+            |name: &str| self.properties.iter().any(|property| property.name == name && property.refusal.is_some());
+        self.statements.iter().filter_map(move |statement| match statement {
+            Statement::Property { name, formula, .. }
+                if is_refused(&name.text) || matches!(*formula.kind, ast::Kind::Refused(_)) =>
+            {
+                Some(format!("# The property {:?} could not be translated.\n", name.text))
+            }
+            _ => crate::syntax::print::statement(statement),
+        })
+    }
+
     /// The spec with one more property, the last, which `make` builds from a text that is given apart from any file.
     pub(crate) fn with_phrase(
         &self,
@@ -182,7 +196,7 @@ impl Spec {
         });
         let property_names = names.properties().map(|name| name.text.as_str()).collect();
         let tree = Tree::build(&property_names, &relations.collect::<Vec<_>>(), &mut found);
-        faults.extend(found.into_iter().filter(|fault| all_read || !fault.message.starts_with("there is no")));
+        faults.extend(found.into_iter().filter(|fault| all_read || !fault.is_unknown_name()));
         Error::unless_empty(sources.diagnostics(faults))?;
         let (slots, declared) = (lowerer.slots, names.declared);
         Ok(Spec {

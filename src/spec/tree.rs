@@ -35,7 +35,7 @@ impl Tree {
     pub fn build(names: &IndexSet<&str>, relations: &[(&Name, &[Name])], faults: &mut Vec<Fault>) -> Tree {
         let mut children = vec![Vec::new(); names.len()];
         let mut find = |name: &Name| {
-            let unknown = || Fault::new(name.span, format!("there is no property `{}`", name.text));
+            let unknown = || Fault::unknown_name(name.span, "property", &name.text);
             let found = names.get_index_of(name.text.as_str());
             faults.extend(found.is_none().then(|| unknown().offer(nearest(&name.text, names.iter().copied()))));
             found

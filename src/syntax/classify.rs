@@ -56,12 +56,16 @@ const BUILT_IN: &[&str] = &[
     "last_interval",
 ];
 
+/// One capital, perhaps with digits.
+pub(crate) fn looks_like_variable(name: &str) -> bool {
+    let mut letters = name.chars();
+    letters.next().is_some_and(char::is_uppercase) && letters.all(|c| c.is_ascii_digit())
+}
+
 /// Whether a name has to be quoted to be sure to mean only itself.
 pub(crate) fn is_special(name: &str) -> bool {
-    let mut letters = name.chars();
-    let like_variable = letters.next().is_some_and(char::is_uppercase) && letters.all(|c| c.is_ascii_digit());
     let is_function = (1..=2).any(|arity| crate::term::Function::named(name, arity).is_some());
-    like_variable
+    looks_like_variable(name)
         || is_function
         || [STATEMENTS, PREFIXES, INFIXES, AGGREGATES, FUNCTIONS, BUILT_IN].iter().any(|words| words.contains(&name))
 }

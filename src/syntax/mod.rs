@@ -7,7 +7,7 @@ pub(crate) mod print;
 mod source;
 mod token;
 
-pub(crate) use classify::is_special;
+pub(crate) use classify::{is_special, looks_like_variable};
 pub(crate) use source::{Fault, Sources, Span};
 
 lalrpop_util::lalrpop_mod!(

@@ -28,9 +28,20 @@ pub(crate) struct Fault {
     pub hint: Option<String>,
 }
 
+const UNKNOWN: &str = "there is no ";
+
 impl Fault {
     pub fn new(span: Span, message: impl Into<String>) -> Fault {
         Fault { span, message: message.into(), hint: None }
+    }
+
+    /// That nothing of this kind has been declared under a name.
+    pub fn unknown_name(span: Span, kind: &str, name: &str) -> Fault {
+        Fault::new(span, format!("{UNKNOWN}{kind} `{name}`"))
+    }
+
+    pub fn is_unknown_name(&self) -> bool {
+        self.message.starts_with(UNKNOWN)
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Fault {

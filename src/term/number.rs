@@ -12,7 +12,7 @@ const MAX_DIGITS: u128 = 10u128.pow(37);
 /// A number. Sums and differences are exact decimals, so `0.1 + 0.2` is `0.3`. A product or quotient that
 /// needs more than 18 digits is rounded to the nearest `f64`.
 #[derive(Clone, Copy, Debug)]
-pub struct Number(Form);
+pub(crate) struct Number(Form);
 
 #[derive(Clone, Copy, Debug)]
 enum Form {

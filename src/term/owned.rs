@@ -11,8 +11,7 @@ pub(crate) const RECORD: &str = "row";
 
 /// A value of the property language. It prints as it would be written in a `.trace` file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Term {
+pub(crate) enum Term {
     /// `true` or `false`.
     Bool(bool),
     /// A number.

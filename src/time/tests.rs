@@ -1,7 +1,7 @@
 //! Holds each kernel, in each form of set and on each kind of clock, against its definition on plain truth values.
 
 use super::set::Form;
-use super::{Bound, Clock, Reach, Run, Runs, TimeSet, Union, Window, push_run, until, words};
+use super::{Bound, Clock, MAX_POINTS, Reach, Run, Runs, TimeSet, Union, Window, push_run, until, words};
 use crate::term::Number;
 use proptest::prelude::*;
 use std::rc::Rc;
@@ -223,6 +223,25 @@ fn a_stretched_window_starts_at_its_own_point() {
     let clock = Clock::even(1, 5, 0, 5, 9);
     assert_eq!(window.lengths(&clock), [Some(Number::ONE), Some(2u64.into())]);
     assert_is(&Window::NEXT.overrun(&clock), &[8]);
+}
+
+#[test]
+fn a_clock_keeps_stamps_of_any_scale_and_size() {
+    for ticks in [vec![5, 5, 5], vec![0, 1, 1 << 70], vec![-(1 << 70), 0, 1], vec![1, 2, 4i128]] {
+        let clock = Clock::listed(3, ticks.clone());
+        assert_eq!((clock.scale(), clock.step(), clock.is_stepped()), (3, Number::decimal(1, 3), false));
+        assert!((0..3).map(|point| clock.stamp(point)).eq(ticks.iter().map(|&ticks| Number::decimal(ticks, 3))));
+        assert_eq!(clock.points_before(5, 0), ticks.iter().filter(|ticks| **ticks < 5).count() as u64);
+    }
+}
+
+#[test]
+fn a_window_without_an_end_reaches_across_the_longest_clock() {
+    let (clock, last) = (Clock::even(0, 1, 0, 1, MAX_POINTS), MAX_POINTS - 1);
+    for (window, point) in [(Window::FUTURE, last), (Window::FUTURE.mirrored(), 0), (Window::EVERYWHERE, 7)] {
+        assert_eq!(Reach::new(window, &clock).apply(&TimeSet::point(point), &clock).len(), MAX_POINTS);
+    }
+    assert_is(&Reach::new(Window::HERE, &clock).apply(&TimeSet::point(7), &clock), &[7]);
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub(crate) use facts::{Fact, Facts, Groups, NAME_FIELD};
 pub(crate) use grid::DeclaredClock;
 pub(crate) use ints::{Ints, IntsBuilder};
 pub(crate) use rows::{Batch, Rows};
-pub(crate) use table::{Postings, Shape, Table, Times};
+pub(crate) use table::{CLASS_FIELD, Postings, Shape, Table, Times};
 
 use crate::error::Diagnostic;
 use crate::term::{Term, Terms, Value};
@@ -128,6 +128,14 @@ impl Trace {
 
     pub(crate) fn record_tables(&self) -> impl Iterator<Item = &Table> {
         self.atom_tables(Value::MISSING)
+    }
+
+    /// Every row, by its start and then in the order of its file.
+    pub(crate) fn rows_in_order(&self) -> Vec<(&Table, usize)> {
+        let mut rows: Vec<_> =
+            self.tables.iter().flat_map(|table| (0..table.len()).map(move |row| (table, row))).collect();
+        rows.sort_by_key(|(table, row)| (table.times.start(*row), table.lines.get(*row)));
+        rows
     }
 
     /// A point's date, as a dated log wrote it.

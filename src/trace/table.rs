@@ -9,12 +9,28 @@ use roaring::RoaringBitmap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+/// A record is known by the value of this field as well as by its type. Python gives objects their classes in it.
+pub(crate) const CLASS_FIELD: &str = "__class__";
+
 #[derive(Clone, Debug)]
 pub(crate) enum Shape {
     /// Atoms of one name, with a column for each argument.
     Atoms { name: Value },
     /// Records of any name. `names` is the column of their types, if they have one.
     Records { fields: IndexSet<String>, names: Option<usize> },
+}
+
+impl Shape {
+    /// The columns whose values name the records.
+    pub fn naming_columns(&self) -> impl Iterator<Item = usize> + use<> {
+        let (names, classes) = match self {
+            Shape::Atoms { .. } => (None, None),
+            Shape::Records { fields, names } => {
+                (*names, fields.get_index_of(CLASS_FIELD).filter(|classes| Some(*classes) != *names))
+            }
+        };
+        names.into_iter().chain(classes)
+    }
 }
 
 /// When each row is true, in points. Rows are sorted by their start.

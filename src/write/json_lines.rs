@@ -1,6 +1,6 @@
 //! JSON Lines.
 
-use super::{each_fact, rows_in_order};
+use super::each_fact;
 use crate::term::Term;
 use crate::trace::{NAME_FIELD, Shape, Trace};
 use std::io::{Result, Write};
@@ -51,16 +51,22 @@ pub(crate) fn write_json_lines(trace: &Trace, out: &mut dyn Write) -> Result<()>
 }
 
 /// Each record has `time` and, if it has a name, `type`, since those are the first fields that a reader looks for.
+/// A field that has one of these names without having its role is kept as `own_time` or `own_type`.
 fn write_records(trace: &Trace, out: &mut dyn Write) -> Result<()> {
-    rows_in_order(trace).into_iter().try_for_each(|(table, row)| {
+    let log = trace.log.as_ref();
+    let (time_field, type_field) =
+        (log.and_then(|log| log.time_field.as_deref()), log.and_then(|log| log.type_field.as_deref()));
+    trace.rows_in_order().into_iter().try_for_each(|(table, row)| {
         let Shape::Records { fields, names } = &table.shape else { return Ok(()) };
         let value =
             |column: usize| table.columns[column].get(row).present().map(|value| json(&trace.terms.term(value)));
-        let own = fields
-            .iter()
-            .enumerate()
-            .filter(|(_, field)| *field != NAME_FIELD)
-            .filter_map(|(column, field)| Some((field.clone(), value(column)?)));
+        let is_displaced = |field: &str| {
+            field == "time" && time_field != Some(field)
+                || field == "type" && names.is_some() && type_field != Some(field)
+        };
+        let own = fields.iter().enumerate().filter(|(_, field)| *field != NAME_FIELD).filter_map(|(column, field)| {
+            Some((if is_displaced(field) { format!("own_{field}") } else { field.clone() }, value(column)?))
+        });
         (table.times.start(row)..table.times.end(row)).try_for_each(|point| {
             let time = trace
                 .date(point)

@@ -10,7 +10,7 @@ pub(crate) use stepped::write_stepped;
 
 use crate::error::{Diagnostic, Result};
 use crate::term::{Number, Term, Value};
-use crate::trace::{Shape, Table, Trace};
+use crate::trace::{Shape, Trace};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -25,16 +25,32 @@ pub(crate) enum TraceFormat {
 }
 
 impl TraceFormat {
-    pub fn of_path(path: &Path) -> Result<TraceFormat> {
-        match path.extension().and_then(|extension| extension.to_str()) {
-            Some("tr") => Ok(TraceFormat::Tr),
-            Some("jsonl" | "ndjson") => Ok(TraceFormat::Jsonl),
+    pub fn extension(self) -> &'static str {
+        ["trace", "tr", "jsonl"][self as usize]
+    }
+
+    /// The format that a file's extension names, or else the `chosen` one. The two may not disagree.
+    pub fn of_path(path: &Path, chosen: Option<TraceFormat>) -> Result<TraceFormat> {
+        match (TraceFormat::named_by(path)?, chosen) {
+            (Some(named), Some(chosen)) if named != chosen => {
+                let message = format!("a file of this name would not be read back as `{}`", chosen.extension());
+                Err(Diagnostic::new(message).in_file(&path.display().to_string()).into())
+            }
+            (named, _) => Ok(named.or(chosen).unwrap_or(TraceFormat::Trace)),
+        }
+    }
+
+    pub fn named_by(path: &Path) -> Result<Option<TraceFormat>> {
+        match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
+            Some("trace") => Ok(Some(TraceFormat::Trace)),
+            Some("tr") => Ok(Some(TraceFormat::Tr)),
+            Some("jsonl" | "ndjson") => Ok(Some(TraceFormat::Jsonl)),
             Some("csv" | "tsv" | "json" | "xml" | "xes" | "parquet" | "ttl" | "lt" | "fm" | "gz" | "zst") => {
                 Err(Diagnostic::new("a trace is written as `.trace`, `.tr` or `.jsonl`")
                     .in_file(&path.display().to_string())
                     .into())
             }
-            _ => Ok(TraceFormat::Trace),
+            _ => Ok(None),
         }
     }
 
@@ -50,7 +66,7 @@ impl TraceFormat {
 
 /// Each atom with its truth value and its span. The atoms that the true fields of a record without a type make are among them.
 fn each_fact(trace: &Trace, mut visit: impl FnMut(Term, bool, Number, Number) -> io::Result<()>) -> io::Result<()> {
-    rows_in_order(trace).into_iter().try_for_each(|(table, row)| {
+    trace.rows_in_order().into_iter().try_for_each(|(table, row)| {
         let (start, end) = (trace.clock.stamp(table.times.start(row)), trace.clock.end_stamp(table.times.end(row)));
         visit(table.atom(row, &trace.terms), table.truth, start, end)?;
         let (Shape::Records { fields, names }, Some(_)) = (&table.shape, &trace.log) else { return Ok(()) };
@@ -61,12 +77,4 @@ fn each_fact(trace: &Trace, mut visit: impl FnMut(Term, bool, Number, Number) ->
             .filter(|(_, column)| is_untyped && [Value::TRUE, Value::small(1)].contains(&column.get(row)));
         flags.into_iter().try_for_each(|(field, _)| visit(Term::text(field), true, start, end))
     })
-}
-
-/// Every row of a trace, by its start and then in the order of its file.
-pub(crate) fn rows_in_order(trace: &Trace) -> Vec<(&Table, usize)> {
-    let mut rows: Vec<(&Table, usize)> =
-        trace.tables.iter().flat_map(|table| (0..table.len()).map(move |row| (table, row))).collect();
-    rows.sort_by_key(|(table, row)| (table.times.start(*row), table.lines.get(*row)));
-    rows
 }

@@ -84,3 +84,11 @@ fn under_a_root_over_all_traces_a_child_is_judged_on_them_all() {
         );
     }
 }
+
+#[test]
+fn a_name_of_any_length_is_drawn() {
+    let name = "N".repeat(70_000);
+    verify("0 p", &format!("property Top: !p property {name}: !p interlevel Top <= {name}"), "")
+        .exits(1)
+        .prints("cause");
+}

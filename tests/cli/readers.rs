@@ -69,3 +69,22 @@ fn a_broken_log_is_refused() {
         check(name, log, "true", options).exits(2).complains(message);
     }
 }
+
+#[test]
+fn what_is_written_can_be_read_back() {
+    let folder = Folder::with(&[
+        ("a.csv", "when,time,type,run\n1,noon,eats,1\n2,dusk,eats,2\n"),
+        ("m.ttl", "clock 0..2 given p"),
+    ]);
+    for (command, file) in [
+        ("convert a.csv --time when --split run --format jsonl -o out", "out/run-1.jsonl"),
+        ("convert a.csv --time when -o A.JSONL", "A.JSONL"),
+        ("simulate m.ttl --runs 2 --format tr -o runs.v1", "runs.v1/seed-1.tr"),
+    ] {
+        folder.run(command).exits(0);
+        folder.run(&format!("show {file}")).exits(0);
+    }
+    assert!(folder.content("A.JSONL").contains(r#""own_time":"noon""#));
+    folder.run("convert a.csv --time when --format tr -o b.jsonl").exits(2).complains("would not be read back");
+    folder.run("show a.csv --time position").exits(0).prints("from 0 to 1");
+}

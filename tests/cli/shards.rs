@@ -117,3 +117,15 @@ fn a_property_that_compares_traces_is_refused_by_name() {
         .complains("`Alike` compares traces with one another");
     folder.run("verify story.trace props.ttl --shard 1/2 --property Own").exits(0);
 }
+
+#[test]
+fn files_of_one_name_in_another_order_are_other_inputs_but_another_root_is_not() {
+    let files =
+        [("r/a/log.trace", "0 ok"), ("r/b/log.trace", "0 bad"), ("s/a/log.trace", "0 ok"), ("s/b/log.trace", "0 bad")];
+    let folder = Folder::with(&[&files[..], &[("p.ttl", "property P: never bad")]].concat());
+    shard(&folder, "verify r/a r/b p.ttl", 1, 2);
+    shard(&folder, "verify r/b r/a p.ttl", 2, 2);
+    folder.run("merge shards").exits(2).complains("other traces");
+    shard(&folder, "verify s p.ttl", 2, 2);
+    folder.run("merge shards").exits(1);
+}

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use tracecheck::{
     Checker, CitedFact, Counterexample, Diagnosis, Diagnostic, Error, Explanation, Format, Frame, Input, Interrupt,
-    Matches, Outcome, Place, Reader, Report, Result, Shard, Shown, Simulator, Spec, Suite, Summary, Trace,
+    Matches, Outcome, Place, Reader, Report, Result, Shard, Shown, Simulator, Spec, StoryLine, Suite, Summary, Trace,
     TraceBuilder, TraceSummary, Verdict, run_command,
 };
 
@@ -38,6 +38,7 @@ fn reads_a_report() -> Result<()> {
         (time.as_ref().and_then(Shown::as_f64), date.as_deref(), bindings["G"].as_str()),
         (Some(2.0), None, "odo")
     );
+    assert!(bindings.iter().eq([("G", bindings.get("G").unwrap())]) && !tracecheck::Bindings::is_empty(bindings));
     let Explanation { broken, reasons, nearest_miss, facts, window, .. } = explanation.as_deref().unwrap();
     assert!(
         !reasons.is_empty() && nearest_miss.is_some() && *window == Some([3.0, 4.0]) && broken.marked == "served(G)"
@@ -81,8 +82,10 @@ fn reads_a_report() -> Result<()> {
 
 #[test]
 fn makes_traces_in_every_way() -> Result<()> {
-    let (spec, reader) =
-        (Spec::parse(ANSWERED)?, Reader::new().time("day").type_field("verb").each_record(false).skip_broken(false));
+    let (spec, reader) = (
+        Spec::parse(ANSWERED)?,
+        Reader::new().time("day").type_field("verb").each_record(false).skip_broken(false).threads(1),
+    );
     let events = [
         serde_json::json!({"time": 1, "type": "asks", "who": 7}),
         serde_json::json!({"time": 2, "type": "answers", "who": 7}),
@@ -140,9 +143,10 @@ fn simulates_in_shards() -> Result<()> {
     let quiet: Trace = Simulator::without(&model, ["Serve"])?.run(0)?;
     assert!(!quiet.to_text().contains("served") && !model.narrate(&quiet).is_empty());
     quiet.save(tempfile::tempdir().unwrap().path().join("quiet.trace"))?;
-    assert!(simulator.firings(1)? > 0 && simulator.pddl(1, Some("Help"))?.0.contains("(domain"));
+    let StoryLine { time, text, .. } = &model.narrate(&Trace::load(sample("story.trace"))?)[0];
+    assert_eq!((&**time, text.contains("hungry")), ("0", true));
     interrupt.raise();
-    assert!(simulator.run(0).is_err() && checker.check([&quiet]).is_err());
+    assert!(interrupt.is_raised() && simulator.run(0).is_err() && checker.check([&quiet]).is_err());
     Ok(())
 }
 

@@ -160,3 +160,11 @@ fn a_family_names_its_runs() {
     assert_eq!(folder.files("runs").len(), 4);
     folder.run("simulate m.lt --set n=2 --set d=tea").exits(0).prints("cup(tea, 1)");
 }
+
+#[test]
+fn a_comparison_of_prolog_is_not_taken_for_an_atom() {
+    for sign in ["=:=", "==", "\\==", "=\\=", "is"] {
+        let model = format!("interval(0, 2, p(1)). leadsto([x:integer], and(p(x), x {sign} 1), q, standard).");
+        folder(&model).run("simulate m.lt").exits(2).complains("is no comparison here");
+    }
+}

@@ -157,3 +157,15 @@ fn ttl_files_have_the_sorts_and_functions_too() {
             .exits(0);
     }
 }
+
+#[test]
+fn a_variable_that_reaches_a_time_through_a_definition_is_solved_for_or_refused() {
+    for (time, status) in [("t", 0), ("t+1", 0), ("t+0.5", 2), ("t*t", 2)] {
+        let properties = format!(
+            "denotes(at(u:real), holds(state(trace1, u), lit, true)). denotes(p, exists([t:integer], at({time})))."
+        );
+        let run =
+            Folder::with(&[("a.trace", "0..4 a\n4..5 lit\n5..9 a"), ("p.fm", &properties)]).run("verify a.trace p.fm");
+        assert_eq!(run.exits(status).stderr.contains("cannot get its values from this time"), status == 2);
+    }
+}

@@ -41,7 +41,7 @@ pub fn read(name: &str, log: impl AsRef<[u8]>, options: &str) -> Report {
 pub fn found(report: &Report) -> String {
     assert!(report.errors.is_empty(), "{:#?}", report.errors);
     let example = |example: &tracecheck::Counterexample| {
-        let values: Vec<&str> = example.bindings.values().map(|value| value.as_str()).collect();
+        let values: Vec<&str> = example.bindings.iter().map(|(_, value)| value.as_str()).collect();
         format!("{}={}", example.time.as_ref().map_or("", |time| time.as_str()), values.join(","))
     };
     let results = report.results.iter().map(|result| result.counterexamples.iter().map(example).collect::<Vec<_>>());

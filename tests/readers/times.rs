@@ -17,6 +17,9 @@ fn a_date_has_its_seconds_and_is_reported_as_written() {
         ("01:00:01", "", "3601"),
         ("02/01/1970", r#"dates: "%d/%m/%Y""#, "86400"),
         ("19700102", r#"dates: "%Y%m%d""#, "86400"),
+        ("1700000060", r#"dates: "%s""#, "1700000060"),
+        ("1970-003", r#"dates: "%Y-%j""#, "172800"),
+        ("1970-W02-1", r#"dates: "%G-W%V-%u""#, "345600"),
         ("0002-03", "dates: months", "26"),
         ("1700000000", "dates: seconds", "1700000000"),
         ("1700000000125", "dates: milliseconds", "1700000000.125"),
@@ -45,4 +48,14 @@ fn an_unclear_date_is_neither_guessed_nor_skipped() {
 fn a_time_of_day_is_joined_to_its_date() {
     let log = "Date,Time,x\n1970-01-01,23:00:00,a\n1970-01-02,01:00:00,b\n";
     assert_eq!(found(&read("a.csv", log, "")), "82800=a 90000=b");
+}
+
+#[test]
+fn a_format_that_gives_no_day_does_not_put_all_records_on_one() {
+    for (time, format) in [("x045", "x%j"), ("1970-w07", "%Y-w%U"), ("1970-W07", "%G-W%V"), ("Monday", "%A")] {
+        assert!(
+            refusal("a.csv", format!("t,x\n{time},a\n"), &format!("dates: {format:?}"))
+                .contains("cannot be read as a time")
+        );
+    }
 }

@@ -32,6 +32,7 @@ fn templates_nest_and_negate() {
         ("~tick", None),
     ] {
         let story = spec.narrate(&run(&format!("clock 0..5  given {fact} during 2..4"), 0).unwrap());
+        let story: Vec<_> = story.into_iter().map(|line| (line.time, line.text)).collect();
         assert_eq!(story, Vec::from_iter(expected.map(|text| ("2".to_string(), text.to_string()))), "{fact}");
     }
 }

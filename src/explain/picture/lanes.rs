@@ -2,6 +2,7 @@
 
 use super::patterns;
 use crate::eval::Probe;
+use crate::explain::phrases::pattern_label;
 use crate::explain::timeline::{label, telling_columns};
 use crate::spec::{Arguments, Atom, Pattern};
 use crate::term::Value;
@@ -73,7 +74,7 @@ impl<'t> Surveyor<'t> {
         let asks_for_value = matches!(atom.args.patterns().last(), Some(Pattern::Const(_) | Pattern::Test(..)));
         if surveys.is_empty() || asks_for_value {
             let (mut lanes, more) = self.gather(atom, false, near, most);
-            let never = || Lane { label: patterns::text(atom), truth: atom.truth, stretches: Vec::new() };
+            let never = || Lane { label: pattern_label(atom), truth: atom.truth, stretches: Vec::new() };
             lanes.extend(lanes.is_empty().then(never));
             surveys.insert(0, (lanes, more));
         }
@@ -167,7 +168,7 @@ fn name(table: &Table, row: usize, atom: &Atom, measuring: bool, trace: &Trace) 
         Arguments::Named(fields) => fields.last_mut().map(|(_, pattern)| pattern),
     };
     last.into_iter().filter(|_| measuring).for_each(|last| *last = Pattern::Any);
-    patterns::text(&Atom { name: Some(name.clone()), args, truth: atom.truth })
+    pattern_label(&Atom { name: Some(name.clone()), args, truth: atom.truth })
 }
 
 impl Lane {

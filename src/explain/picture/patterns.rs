@@ -1,8 +1,8 @@
-//! The atom patterns that a picture looks for, and how one reads when nothing matches it.
+//! The atom patterns that a picture looks for.
 
 use crate::eval::{Given, Probe};
 use crate::spec::{Arguments, Atom, Formula, Kind, Pattern, Var};
-use crate::term::{RECORD, Term};
+use crate::term::Term;
 use crate::trace::{Shape, Table, Trace};
 use indexmap::IndexSet;
 
@@ -64,30 +64,5 @@ pub(super) fn quantities(atom: &Atom) -> Vec<Vec<Atom>> {
             let measured = (0..fields.len()).filter(|&at| may_be_number(&fields[at].1) && !is_name(at));
             measured.map(|at| vec![open(at, false), open(at, true)]).collect()
         }
-    }
-}
-
-/// With `_` for each variable.
-pub(super) fn text(atom: &Atom) -> String {
-    call(atom.name.as_deref().unwrap_or(RECORD), &atom.args)
-}
-
-fn call(name: &str, args: &Arguments) -> String {
-    let args: Vec<String> = match args {
-        Arguments::Positional(args) => args.iter().map(argument).collect(),
-        Arguments::Named(fields) => {
-            fields.iter().map(|(field, value)| format!("{field}: {}", argument(value))).collect()
-        }
-    };
-    if args.is_empty() { name.into() } else { format!("{name}({})", args.join(", ")) }
-}
-
-fn argument(pattern: &Pattern) -> String {
-    match pattern {
-        Pattern::Any | Pattern::Var(_) => "_".into(),
-        Pattern::Const(term) => term.to_string(),
-        Pattern::Test(comparison, limit) => format!("{} {limit}", comparison.symbol()),
-        Pattern::List(items) => format!("[{}]", items.iter().map(argument).collect::<Vec<_>>().join(", ")),
-        Pattern::Compound(name, args) => call(name, args),
     }
 }

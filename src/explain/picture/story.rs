@@ -5,7 +5,6 @@ use crate::explain::Narrator;
 use crate::explain::phrases::shortened;
 use crate::spec::Spec;
 use crate::trace::{Table, Trace};
-use crate::write::rows_in_order;
 use serde::{Deserialize, Serialize};
 
 const MOST_FACTS: usize = 600;
@@ -29,7 +28,7 @@ struct Line {
 impl Story {
     /// The facts that begin around a point. `None` if the spec has no templates.
     pub fn new(spec: &Spec, trace: &Trace, near: u64) -> Option<Story> {
-        let rows = (!spec.templates.is_empty()).then(|| rows_in_order(trace))?;
+        let rows = (!spec.templates.is_empty()).then(|| trace.rows_in_order())?;
         let middle = rows.partition_point(|(table, row)| table.times.start(*row) < near);
         let end = (middle + MOST_FACTS / 2).max(MOST_FACTS).min(rows.len());
         let (start, mut narrator) = (end.saturating_sub(MOST_FACTS), Narrator::new(&spec.templates));

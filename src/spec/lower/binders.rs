@@ -97,8 +97,8 @@ impl Lowerer<'_> {
             if matches!(text.as_str(), "integer" | "real") {
                 return Ok(Formula::new(Kind::Member(var, Universe::Numbers { whole: text == "integer" }), span));
             }
-            let fault = Fault::new(name.span, format!("there is no sort `{text}`"))
-                .hint(format!("declare it: `sort {text} = {{a, b}}`"));
+            let fault =
+                Fault::unknown_name(name.span, "sort", &text).hint(format!("declare it: `sort {text} = {{a, b}}`"));
             return Err(fault.offer(nearest(&text, self.names.sorts.keys().chain(BUILT_IN_SORTS).copied())));
         };
         self.expand(declared, name.span, Vec::new(), |this| this.sort(sort, var, span))

@@ -7,6 +7,7 @@ mod intervals;
 mod layouts;
 mod models;
 mod planning;
+mod runnable;
 mod stories;
 mod temporal;
 mod values;
@@ -112,7 +113,7 @@ impl<'a> Lowerer<'a> {
     /// The property that `used` names, which must be one.
     pub fn property(&mut self, used: &Name) -> Lowered<Arc<Property>> {
         let Some(&(name, Meaning::Property(description, formula))) = self.names.items.get(used.text.as_str()) else {
-            return Err(Fault::new(used.span, format!("there is no property `{}`", used.text)));
+            return Err(Fault::unknown_name(used.span, "property", &used.text));
         };
         if let Some(done) = self.properties.get(name.text.as_str()) {
             return done.clone();
@@ -255,7 +256,7 @@ impl<'a> Lowerer<'a> {
         lower: impl FnOnce(&mut Self, &'a ast::Expr) -> Lowered<T>,
     ) -> Lowered<T> {
         let Some(&(name, Meaning::Define(parameters, body))) = self.names.items.get(used.text.as_str()) else {
-            return Err(Fault::new(used.span, format!("there is no definition `{}`", used.text)));
+            return Err(Fault::unknown_name(used.span, "definition", &used.text));
         };
         if parameters.len() != args.len() || args.iter().any(|arg| arg.field.is_some()) {
             let message =

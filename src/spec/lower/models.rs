@@ -1,11 +1,11 @@
 //! Rules and given facts, in the form in which they are run.
 
+use super::runnable::{has_stamp, runnable, runnable_binder, stamp_in_effect};
 use super::values::equation;
 use super::{Lowered, Lowerer, Position};
 use crate::spec::names::Meaning;
 use crate::spec::{
-    Arguments, Atom, Binder, Effect, Expr, Formula, Given, Kind, Model, ModelClock, NOW_ATOM, Pattern, Role, Rule,
-    Source, When,
+    Arguments, Atom, Binder, Effect, Expr, Formula, Given, Kind, Model, ModelClock, NOW_ATOM, Pattern, Role, Rule, When,
 };
 use crate::syntax::ast::{self, Argument, Infix, Kind as Ast, Name, Statement};
 use crate::syntax::{Fault, Span};
@@ -87,7 +87,7 @@ impl Lowerer<'_> {
                 this.rule(name, body, binders, lower_effect)
             }),
             Ast::LeadsTo(cause, delay, effect) => {
-                binders.iter().try_for_each(|binder| runnable_binder(binder, false))?;
+                binders.iter().try_for_each(runnable_binder)?;
                 let now = self.fresh(Role::Data);
                 let mut cause = self.at(Position { now: Some(now), ..self.position }, |this| this.formula(cause))?;
                 runnable(&cause, true)?;
@@ -125,7 +125,7 @@ impl Lowerer<'_> {
                 this.given(name, body, when, binders)
             });
         }
-        binders.iter().try_for_each(|binder| runnable_binder(binder, false))?;
+        binders.iter().try_for_each(runnable_binder)?;
         let mut times = |when: &ast::When| -> Lowered<When> {
             let start = self.plain_number(&when.start)?;
             let mut optional =
@@ -176,7 +176,7 @@ impl Lowerer<'_> {
             |this: &mut Self, binders: Vec<Binder>, condition: Option<&ast::Expr>, one: bool, effect: &ast::Expr| {
                 let condition =
                     condition.map_or(Ok(Formula::new(Kind::Bool(true), span)), |condition| this.formula(condition))?;
-                binders.iter().try_for_each(|binder| runnable_binder(binder, false))?;
+                binders.iter().try_for_each(runnable_binder)?;
                 runnable(&condition, false)?;
                 Ok(Effect::Over { binders, condition, one, effect: Box::new(this.effect(effect)?) })
             };
@@ -249,57 +249,8 @@ fn by_field(args: &[Argument]) -> Vec<Argument> {
     args
 }
 
-fn has_stamp(expr: &Expr) -> bool {
-    matches!(expr, Expr::Stamp(_)) || expr.parts().iter().any(has_stamp)
-}
-
-fn stamp_in_effect(span: Span) -> Fault {
-    Fault::new(span, "a rule can read only `now`, and only in its cause").hint("bind it there, as `T = now`")
-}
-
 fn mentions(formula: &Formula, var: crate::spec::Var) -> bool {
     let mut found = false;
     formula.walk(&mut |formula| formula.each_own_var(&mut |other| found |= other == var));
     found
-}
-
-fn runnable_binder(binder: &Binder, reads_state: bool) -> Lowered<()> {
-    let fault = || {
-        Fault::new(binder.span, "a rule cannot range over times, traces or a sort that is taken from the whole trace")
-    };
-    let plain = binder.var.role != Role::Time
-        && binder.var.role != Role::Trace
-        && binder.sort.iter().all(|sort| runnable(sort, reads_state).is_ok());
-    if plain { Ok(()) } else { Err(fault().hint("list the sort's members, or match an atom that is given")) }
-}
-
-/// A rule sees one state. Its effect sees none.
-fn runnable(formula: &Formula, reads_state: bool) -> Lowered<()> {
-    let span = formula.span;
-    match &*formula.kind {
-        Kind::Atom(_) if !reads_state => {
-            return Err(Fault::new(span, "an effect cannot depend on the state").hint("move this to the cause"));
-        }
-        Kind::Atom(Atom { name: None, .. }) => {
-            return Err(Fault::new(span, "a rule must name the atoms that it reads"));
-        }
-        Kind::Order(..) | Kind::With(_, Source::Now, _) => return Err(stamp_in_effect(span)),
-        Kind::Relation(_, a, b) if has_stamp(a) || has_stamp(b) => return Err(stamp_in_effect(span)),
-        Kind::Forall(binders, _) | Kind::Exists(binders, _) | Kind::With(_, Source::Aggregate { binders, .. }, _) => {
-            binders.iter().try_for_each(|binder| runnable_binder(binder, false))?;
-        }
-        Kind::Sometime(..)
-        | Kind::Throughout(..)
-        | Kind::Until(..)
-        | Kind::At(..)
-        | Kind::In(..)
-        | Kind::Across(..)
-        | Kind::Verdict(_)
-        | Kind::With(_, Source::Rate(_), _) => {
-            return Err(Fault::new(span, "a rule can read only the current state")
-                .hint("remember the past in an atom, with `persist`"));
-        }
-        _ => {}
-    }
-    formula.children().into_iter().try_for_each(|child| runnable(child, reads_state))
 }

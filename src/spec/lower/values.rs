@@ -179,9 +179,7 @@ impl Lowerer<'_> {
     }
 
     fn bare_name(&mut self, name: &Name) -> Lowered<Operand> {
-        let mut letters = name.text.chars();
-        let like_variable = letters.next().is_some_and(char::is_uppercase) && letters.all(|c| c.is_ascii_digit());
-        if like_variable && !self.names.declared.contains(&name.text) {
+        if crate::syntax::looks_like_variable(&name.text) && !self.names.declared.contains(&name.text) {
             let hint = format!(
                 "bind it, as in `forall {0}. ...`; write `_` for any value; or quote it, '{0}', to mean that name",
                 name.text

@@ -1,0 +1,54 @@
+//! Refuses the parts of a rule that a simulator, which sees one state at a time, cannot run.
+
+use super::Lowered;
+use crate::spec::{Atom, Binder, Expr, Formula, Kind, Role, Source};
+use crate::syntax::{Fault, Span};
+
+pub(super) fn has_stamp(expr: &Expr) -> bool {
+    matches!(expr, Expr::Stamp(_)) || expr.parts().iter().any(has_stamp)
+}
+
+pub(super) fn stamp_in_effect(span: Span) -> Fault {
+    Fault::new(span, "a rule can read only `now`, and only in its cause").hint("bind it there, as `T = now`")
+}
+
+pub(super) fn runnable_binder(binder: &Binder) -> Lowered<()> {
+    let fault = || {
+        Fault::new(binder.span, "a rule cannot range over times, traces or a sort that is taken from the whole trace")
+    };
+    let plain = binder.var.role != Role::Time
+        && binder.var.role != Role::Trace
+        && binder.sort.iter().all(|sort| runnable(sort, false).is_ok());
+    if plain { Ok(()) } else { Err(fault().hint("list the sort's members, or match an atom that is given")) }
+}
+
+/// A rule sees one state. Its effect sees none.
+pub(super) fn runnable(formula: &Formula, reads_state: bool) -> Lowered<()> {
+    let span = formula.span;
+    match &*formula.kind {
+        Kind::Atom(_) if !reads_state => {
+            return Err(Fault::new(span, "an effect cannot depend on the state").hint("move this to the cause"));
+        }
+        Kind::Atom(Atom { name: None, .. }) => {
+            return Err(Fault::new(span, "a rule must name the atoms that it reads"));
+        }
+        Kind::Order(..) | Kind::With(_, Source::Now, _) => return Err(stamp_in_effect(span)),
+        Kind::Relation(_, a, b) if has_stamp(a) || has_stamp(b) => return Err(stamp_in_effect(span)),
+        Kind::Forall(binders, _) | Kind::Exists(binders, _) | Kind::With(_, Source::Aggregate { binders, .. }, _) => {
+            binders.iter().try_for_each(runnable_binder)?;
+        }
+        Kind::Sometime(..)
+        | Kind::Throughout(..)
+        | Kind::Until(..)
+        | Kind::At(..)
+        | Kind::In(..)
+        | Kind::Across(..)
+        | Kind::Verdict(_)
+        | Kind::With(_, Source::Rate(_), _) => {
+            return Err(Fault::new(span, "a rule can read only the current state")
+                .hint("remember the past in an atom, with `persist`"));
+        }
+        _ => {}
+    }
+    formula.children().into_iter().try_for_each(|child| runnable(child, reads_state))
+}
