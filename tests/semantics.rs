@@ -78,3 +78,33 @@ fn an_equation_gives_a_value_that_the_trace_lacks() {
         ],
     );
 }
+
+#[test]
+fn as_many_facts_as_points_need_not_be_one_at_each() {
+    assert_cases("clock 0..3\n0 p(a)\n0 p(b)\n2 p(b)", &[("always p(b)", Fails, 1, 0), ("p(b) @ first", Holds, 0, 0)]);
+}
+
+#[test]
+fn the_matches_of_an_atom_are_in_time_order_wherever_they_come_from() {
+    let record = |time: u32| {
+        format!("{{\"time\": {time}, \"{}\": \"a\", \"x\": 1}}\n", if time < 20 { "__class__" } else { "type" })
+    };
+    let cases = [
+        ("forall X. always (row(x: X) => a(x: X))", Holds, 0, 0),
+        ("forall X. always (row(x: X) => once[3,3] a(x: X))", Fails, 3, 0),
+    ];
+    assert_cases(&(0..40).map(record).collect::<String>(), &cases);
+}
+
+#[test]
+fn tests_on_texts_look_at_numbers_and_inside_terms() {
+    assert_cases(
+        "0 says(pale_ale)\n0 says(1250)\n0 says(toast(to: ann))\n0 says(true)",
+        &[
+            ("count(T where says(T) @ first & contains(T, 'ale')) = 1", Holds, 0, 0),
+            ("count(T where says(T) @ first & contains(T, 25)) = 1", Holds, 0, 0),
+            ("count(T where says(T) @ first & matches(T, '^a.n$')) = 1", Holds, 0, 0),
+            ("count(T where says(T) @ first & matches(T, '^to$|xyzzy')) = 0", Holds, 0, 0),
+        ],
+    );
+}

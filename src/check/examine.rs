@@ -3,7 +3,7 @@
 use super::demand::Quota;
 use super::diagnose::{Standing, diagnose};
 use super::plan::Plan;
-use super::slips::Vocabulary;
+use super::vocabulary::Vocabulary;
 use super::{Bindings, Counterexample, Diagnosis, Outcome, Shown, TraceSummary, Verdict};
 use crate::error::Diagnostic;
 use crate::eval::{Counts, Engine, Given, Instance, Probe, Query, Resources};

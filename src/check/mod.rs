@@ -11,6 +11,7 @@ mod shard;
 mod shown;
 mod sift;
 mod slips;
+mod vocabulary;
 
 pub(crate) use collect::Collector;
 pub(crate) use merge::merge;

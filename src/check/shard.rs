@@ -1,7 +1,7 @@
 //! One part of a check that is spread over machines, and what its report must carry for the parts to be merged.
 
 use super::plan::{Plan, Settings};
-use super::slips::Vocabulary;
+use super::vocabulary::Vocabulary;
 use crate::error::{Diagnostic, Error, Result};
 use crate::explain::Picture;
 use crate::spec::Bundle;

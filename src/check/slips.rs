@@ -1,27 +1,14 @@
 //! Warnings about names that the properties use and the traces lack, or the other way round.
 
+use super::vocabulary::{Content, FieldOf, Vocabulary, look_alike};
 use crate::error::nearest;
 use crate::spec::Mention;
 use crate::syntax::{Fault, Span};
-use crate::term::Value;
-use crate::trace::{Shape, Trace};
-use serde::{Deserialize, Serialize};
+use crate::trace::Trace;
 use std::collections::{BTreeSet, HashSet};
 
 /// How many names and fields are remembered beside those that properties mention, to offer as near ones.
 const MOST_OTHERS: usize = 2000;
-
-/// The names that some traces have.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Vocabulary {
-    /// With their arity, which is `None` for records.
-    atoms: BTreeSet<(String, Option<usize>)>,
-    fields: BTreeSet<String>,
-    /// Only those that properties mention.
-    constants: BTreeSet<String>,
-    dated: bool,
-    has_logs: bool,
-}
 
 /// The mentions of the properties that are being checked.
 #[derive(Debug, Default)]
@@ -29,6 +16,7 @@ pub(crate) struct Mentions {
     all: BTreeSet<(Span, Mention)>,
     names: HashSet<String>,
     constants: BTreeSet<String>,
+    fields_of: BTreeSet<FieldOf>,
 }
 
 impl Mentions {
@@ -38,8 +26,11 @@ impl Mentions {
                 Mention::Atom(name, _) | Mention::Field(name) | Mention::Hides(name, _) => {
                     self.names.extend([name.clone()])
                 }
-                Mention::Constant(name) | Mention::Functor(name) => self.constants.extend([name.clone()]),
-                Mention::Unit => {}
+                Mention::FieldOf(name, field, _) => self.fields_of.extend([(name.clone(), field.clone())]),
+                Mention::Constant(name) | Mention::Quoted(name) | Mention::Functor(name) => {
+                    self.constants.extend([name.clone()])
+                }
+                Mention::Unit | Mention::Date => {}
             }
             self.all.insert((*span, mention.clone()));
         }
@@ -55,32 +46,12 @@ impl Mentions {
     }
 
     pub fn vocabulary(&self, trace: &Trace) -> Vocabulary {
-        let mut found =
-            Vocabulary { dated: trace.date(0).is_some(), has_logs: trace.log.is_some(), ..Vocabulary::default() };
-        for table in &trace.tables {
-            match &table.shape {
-                Shape::Atoms { name } => {
-                    found.atoms.extend([(trace.terms.term(*name).plain(), Some(table.columns.len()))])
-                }
-                Shape::Records { fields, .. } => {
-                    found.fields.extend(fields.iter().cloned());
-                    let names =
-                        table.shape.naming_columns().flat_map(|names| table.columns[names].distinct(trace.terms.len()));
-                    found.atoms.extend(names.map(|name: Value| (trace.terms.term(name).plain(), None)));
-                }
-            }
-        }
-        found.fields.extend(trace.log.iter().flat_map(|log| log.skipped_fields.iter().cloned()));
-        found.constants = self.constants.iter().filter(|name| trace.terms.find_text(name).is_some()).cloned().collect();
-        found
+        Vocabulary::of(trace, &self.constants, &self.fields_of)
     }
 
     /// Keeps the first names in the alphabet, so that the result does not depend on the order of the traces.
     pub fn merge(&self, all: &mut Vocabulary, more: Vocabulary) {
-        all.atoms.extend(more.atoms);
-        all.fields.extend(more.fields);
-        all.constants.extend(more.constants);
-        (all.dated, all.has_logs) = (all.dated | more.dated, all.has_logs | more.has_logs);
+        all.join(more);
         let keeper = || {
             let mut others = 0..;
             move |name: &String| self.names.contains(name) || others.next() < Some(MOST_OTHERS)
@@ -109,11 +80,26 @@ impl Vocabulary {
         let expected =
             |name: &str| format!("if it is meant to be absent, say `absent {}`", crate::term::quoted_if_needed(name));
         match mention {
-            Mention::Atom(name, _) | Mention::Field(name) | Mention::Constant(name) if declared.contains(name) => None,
+            Mention::Atom(name, _)
+            | Mention::Field(name)
+            | Mention::FieldOf(_, name, _)
+            | Mention::Constant(name)
+            | Mention::Quoted(name)
+                if declared.contains(name) =>
+            {
+                None
+            }
             Mention::Atom(name, arity) => self.atom_warning(span, name, *arity),
             Mention::Field(name) => (!self.fields.contains(name)).then(|| {
                 let near = nearest(name, self.fields.iter().map(String::as_str));
                 Fault::new(span, format!("no trace has the field `{name}`")).hint(expected(name)).offer(near)
+            }),
+            Mention::FieldOf(name, field, is_plain) => {
+                self.field_warning(span, &(name.clone(), field.clone()), *is_plain)
+            }
+            Mention::Quoted(text) => self.respelling(text).map(|near| {
+                Fault::new(span, format!("no trace has the value {text:?}"))
+                    .hint(format!("did you mean {near:?}? Or {}", expected(text)))
             }),
             // On one clock, traces go by names such as `trace1`.
             Mention::Constant(name)
@@ -125,6 +111,7 @@ impl Vocabulary {
                 let place = if self.has_logs { " in a field that the properties read" } else { "" };
                 Fault::new(span, format!("no trace has the value `{name}`{place}"))
                     .hint(format!("if it is a variable, bind it; {}", expected(name)))
+                    .offer(self.respelling(name).map(crate::term::quoted_if_needed).as_deref())
             }),
             Mention::Hides(name, what) => {
                 (self.names().any(|known| known == name) || self.has_logs && self.is_flag(name)).then(|| {
@@ -139,11 +126,51 @@ impl Vocabulary {
                 );
                 fault.hint(format!("to work it out, write `{name}(...) + 0`, or bind it first: `N = {name}(...)`"))
             }),
+            Mention::Date => (!self.dated).then(|| {
+                Fault::new(span, "this date counts seconds since 1970, but no trace has dates")
+                    .hint("say how the log writes its times, with `dates`")
+            }),
             Mention::Unit => (!self.dated).then(|| {
                 Fault::new(span, "this length is in seconds, but no trace has dates")
                     .hint("write a plain number, in the unit of the trace's stamps")
             }),
         }
+    }
+
+    /// A value that the traces have in the place of one that they lack.
+    fn respelling(&self, text: &str) -> Option<&str> {
+        self.constants
+            .iter()
+            .map(String::as_str)
+            .find(|known| look_alike(known, text))
+            .filter(|_| !self.constants.contains(text))
+    }
+
+    /// For a field and a name of which each occurs; a lack of either has its own warning.
+    fn field_warning(&self, span: Span, field_of: &FieldOf, is_plain: bool) -> Option<Fault> {
+        let ((name, field), holds) = (field_of, |content| self.contents.contains(&(field_of.clone(), content)));
+        let (message, hint) =
+            match [Content::Plain, Content::List, Content::Object].into_iter().find(|&content| holds(content)) {
+                Some(Content::List) if is_plain => (
+                    format!("`{field}` holds lists, and no list equals one value"),
+                    format!("bind the list and look into it: `exists L. row({field}: L) & value in L`"),
+                ),
+                Some(Content::Object) if is_plain => (
+                    format!("`{field}` holds objects, and no object equals one value"),
+                    format!("name a field inside it, as `{field}.name`"),
+                ),
+                None if self.fields.contains(field) => {
+                    let name = name.as_ref().filter(|name| self.atoms.contains(&((*name).clone(), None)))?;
+                    let absent =
+                        format!("if it is meant to be absent, say `absent {}`", crate::term::quoted_if_needed(field));
+                    (
+                        format!("no `{name}` record has the field `{field}`"),
+                        format!("`tracecheck show` lists the fields of each name; {absent}"),
+                    )
+                }
+                _ => return None,
+            };
+        Some(Fault::new(span, message).hint(hint))
     }
 
     /// Whether a field of this name may make an atom: only records without a type have such atoms.
@@ -179,6 +206,9 @@ impl Vocabulary {
             );
         }
         let flags = self.fields.iter().map(String::as_str).filter(|_| bare);
-        nearest(name, self.names().chain(flags)).map(|near| fault.offer(Some(near)))
+        let ends_alike = || {
+            self.names().find(|known| known.strip_suffix(name).is_some_and(|start| start.ends_with(['.', ':', '/'])))
+        };
+        nearest(name, self.names().chain(flags)).or_else(ends_alike).map(|near| fault.offer(Some(near)))
     }
 }

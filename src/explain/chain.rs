@@ -225,7 +225,7 @@ impl Inquiry<'_, '_> {
         for premise in shortfall.lacking {
             let Kind::Atom(lacking) = &*premise.kind else { continue };
             let lacking = Probe::filled(lacking, &values);
-            if ground(&lacking).is_some() && self.explainer.nearest_row(&lacking, 0).is_none() {
+            if self.explainer.nearest_row(&lacking, 0).is_none() {
                 self.never(&lacking, depth + 1);
             }
         }

@@ -2,8 +2,8 @@
 
 use crate::spec::Dates;
 use crate::term::Number;
-use jiff::civil::DateTime;
-use jiff::fmt::{strtime, temporal::Pieces};
+use crate::term::date::{Moment, iso, seconds};
+use jiff::fmt::strtime;
 
 /// Dates that cannot be misread, once their marks have become `/`.
 const PLAIN_DAYS: &[&str] = &["%Y/%m/%d", "%d/%b/%Y", "%b/%d/%Y", "%d/%B/%Y", "%B/%d/%Y"];
@@ -19,8 +19,6 @@ const TIMES: &[&str] = &[
     "%H:%M:%S%.f%:z",
     "%H:%M:%S%.f %:z",
 ];
-
-type Moment = (DateTime, i32);
 
 /// Reads the dates of one field.
 pub(super) struct Calendar<'a> {
@@ -64,16 +62,7 @@ impl<'a> Calendar<'a> {
         if self.dates == Some(&Dates::Months) {
             return Ok(((i64::from(moment.year()) * 12 + i64::from(moment.month()) - 1).into(), true));
         }
-        let elapsed = moment.duration_since(DateTime::constant(1970, 1, 1, 0, 0, 0, 0));
-        let whole = elapsed.as_secs() - i64::from(offset);
-        Ok((
-            if elapsed.subsec_nanos() == 0 {
-                whole.into()
-            } else {
-                Number::decimal(i128::from(whole) * 1_000_000_000 + i128::from(elapsed.subsec_nanos()), 9)
-            },
-            true,
-        ))
+        Ok((seconds((moment, offset)), true))
     }
 
     /// Whether nothing says which of its first two numbers is the day.
@@ -91,20 +80,6 @@ impl<'a> Calendar<'a> {
         }
         .into()
     }
-}
-
-fn iso(text: &str) -> Option<Moment> {
-    let bytes = text.as_bytes();
-    let completed = if bytes.len() == 7 && bytes[4] == b'-' {
-        &format!("{text}-01")
-    } else {
-        text.strip_suffix(" UTC").unwrap_or(text)
-    };
-    let pieces = Pieces::parse(completed).ok()?;
-    Some((
-        pieces.date().to_datetime(pieces.time().unwrap_or_default()),
-        pieces.to_numeric_offset().map_or(0, |offset| offset.seconds()),
-    ))
 }
 
 /// What the format leaves out is the start of its range: a time alone lies on the first day of 1970.

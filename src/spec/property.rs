@@ -36,13 +36,19 @@ pub(crate) enum Mention {
     /// The arity is `None` for an atom with named fields.
     Atom(String, Option<usize>),
     Field(String),
+    /// A field of the records of a name, or of any; and whether it is matched with one plain value.
+    FieldOf(Option<String>, String, bool),
     Constant(String),
+    /// A text in quotes that an atom must have.
+    Quoted(String),
     /// The name of a term that looks like the call of a function.
     Functor(String),
     /// A name that is not read as an atom, and what it is instead.
     Hides(String, &'static str),
     /// A length of time with a unit.
     Unit,
+    /// A date that a time is compared with.
+    Date,
 }
 
 /// A family of instances: one for each binding of `binders`, and for each time point if `at_every_point`.

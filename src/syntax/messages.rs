@@ -43,6 +43,10 @@ fn unexpected(file: u32, text: &str, tokens: &[Spanned], found: &Spanned, expect
             let hint = "write `=>` for \"implies, at the same time\", or `->>` for \"leads to, a step later\"";
             return Fault::new(span, "`->` could mean two things").hint(hint);
         }
+        (Token::BareDate, _) => {
+            return Fault::new(span, "a date needs quotes")
+                .hint(format!("write \"{written}\"; for a subtraction, put spaces around `-`"));
+        }
         (Token::Stray, _) if written.starts_with(['"', '\'']) => {
             return Fault::new(span, "this quote is not closed on its line")
                 .hint("write a line break in a text as `\\n`");

@@ -101,6 +101,9 @@ pub(crate) enum Token {
     Aggregate(String),
     /// `[` or `(` where it starts a window; true for `[`.
     OpenWindow(bool),
+    /// No statement has one. It would otherwise pass for two subtractions.
+    #[regex(r"(19|20)[0-9][0-9]-(0[1-9]|1[0-2])-[0-3][0-9]")]
+    BareDate,
     /// Text that is no token.
     Stray,
 }

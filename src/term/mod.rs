@@ -1,5 +1,6 @@
 //! Numbers, owned terms, and the packed values that traces and the engine work on.
 
+pub(crate) mod date;
 mod function;
 mod number;
 mod owned;

@@ -6,17 +6,19 @@ use crate::term::Number;
 use proptest::prelude::*;
 use std::rc::Rc;
 
-/// Stretches that are alike or noisy, of lengths around those of words.
+/// Noise that is thin, even or thick; or stretches of lengths around those of words.
 fn flags(len: usize) -> impl Strategy<Value = Vec<bool>> {
-    let length = prop_oneof![1..4usize, 1..12usize, 60..70usize, 120..140usize];
-    prop::collection::vec((any::<bool>(), length), 1..14).prop_map(move |stretches| {
+    let noise = |share: f64| prop::collection::vec(prop::bool::weighted(share), len);
+    let length = prop_oneof![4 => 1..12usize, 1 => 60..70usize, 1 => 120..140usize];
+    let stretches = prop::collection::vec((any::<bool>(), length), 1..14).prop_map(move |stretches| {
         stretches.into_iter().flat_map(|(flag, length)| vec![flag; length]).cycle().take(len).collect()
-    })
+    });
+    prop_oneof![noise(0.03), noise(0.5), noise(0.9), stretches]
 }
 
 /// The stamps in tenths, with the step in tenths. They are even, uneven with repeats, or too wide for 64 bits.
 fn stamps() -> impl Strategy<Value = (Vec<i128>, i128)> {
-    let len = prop::sample::select(&[1usize, 2, 3, 9, 63, 64, 65, 128, 200][..]);
+    let len = prop::sample::select(&[1usize, 2, 9, 63, 64, 65, 128, 130, 200, 200][..]);
     let even = (len.clone(), -20..20i128, 1..4i128, any::<bool>()).prop_map(|(len, first, stride, stepped)| {
         ((0..len as i128).map(|point| first + point * stride).collect(), if stepped { stride } else { 1 })
     });
@@ -242,6 +244,16 @@ fn a_window_without_an_end_reaches_across_the_longest_clock() {
         assert_eq!(Reach::new(window, &clock).apply(&TimeSet::point(point), &clock).len(), MAX_POINTS);
     }
     assert_is(&Reach::new(Window::HERE, &clock).apply(&TimeSet::point(7), &clock), &[7]);
+}
+
+#[test]
+fn runs_are_counted_across_the_borders_of_words() {
+    let runs = [(0, 1), (2, 5), (60, 70), (127, 129), (130, 192)].map(|(start, end)| Run { start, end });
+    let words = words::from_runs(&runs, 200);
+    assert_eq!([3, 4, 5, 6].map(|limit| words::has_more_runs(&words, limit)), [true, true, false, false]);
+    let edges =
+        words::from_runs(&[(3, 4), (64, 66), (100, 101), (191, 192)].map(|(start, end)| Run { start, end }), 200);
+    assert!(words::coarse_runs(&edges).map(|run| (run.start, run.end)).eq([(3, 4), (64, 101), (191, 192)]));
 }
 
 #[test]

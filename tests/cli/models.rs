@@ -155,3 +155,9 @@ fn the_reported_command_replays_the_failure() {
     folder.run(replay).exits(0);
     folder.run("verify run.trace props.ttl --property Cooks").exits(1);
 }
+
+#[test]
+fn why_follows_a_premise_that_has_a_wildcard() {
+    let model = "clock 0..9 given has(gem) rule Load: forall L. has(L) ->> in_van(L) rule Drive: in_van(_) ->> paid";
+    Folder::with(&[("m.ttl", model)]).run("why m.ttl paid --without Load").exits(0).prints("could, but was left out");
+}

@@ -6,7 +6,7 @@ use super::diagnose::{Standing, diagnose};
 use super::examine::{Examiner, Findings};
 use super::outcome::FEATURED;
 use super::plan::Plan;
-use super::slips::Vocabulary;
+use super::vocabulary::Vocabulary;
 use super::{Diagnosis, Outcome, Report, Summary, Verdict};
 use crate::error::{Diagnostic, Error, Result};
 use crate::eval::Engine;

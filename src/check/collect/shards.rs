@@ -4,7 +4,7 @@ use super::Collector;
 use crate::check::examine::Findings;
 use crate::check::merge::Part;
 use crate::check::shard::{Ledger, Shard};
-use crate::check::slips::Vocabulary;
+use crate::check::vocabulary::Vocabulary;
 use crate::check::{Report, Summary};
 use crate::error::Result;
 

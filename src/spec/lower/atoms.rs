@@ -5,7 +5,7 @@ use crate::spec::names::Meaning;
 use crate::spec::{Arguments, Atom, Comparison, Expr, Formula, Kind, Mention, Pattern, Relation, Role, Var};
 use crate::syntax::ast::{self, Argument, Infix, Kind as Ast, Name};
 use crate::syntax::{Fault, Span};
-use crate::term::RECORD;
+use crate::term::{RECORD, Term};
 
 impl Lowerer<'_> {
     pub(super) fn atom_with_truth(&mut self, written: &ast::Expr, truth: bool) -> Lowered<Kind> {
@@ -32,12 +32,17 @@ impl Lowerer<'_> {
         }
         let args = self.arguments(written)?;
         let arity = if let Arguments::Positional(args) = &args { Some(args.len()) } else { None };
-        if let Arguments::Named(_) = args {
-            for name in written.iter().filter_map(field_name) {
-                self.mention(name.span, Mention::Field(name.text.clone()));
+        let any_record = name.text == RECORD && !name.quoted && arity.unwrap_or(0) == 0;
+        if let Arguments::Named(fields) = &args {
+            for (field, (_, pattern)) in written.iter().filter_map(field_name).zip(fields) {
+                let is_plain = matches!(pattern, Pattern::Const(term) | Pattern::Test(_, term) if !matches!(term, Term::List(_) | Term::Compound(..)));
+                self.mention(field.span, Mention::Field(field.text.clone()));
+                self.mention(
+                    field.span,
+                    Mention::FieldOf((!any_record).then(|| name.text.clone()), field.text.clone(), is_plain),
+                );
             }
         }
-        let any_record = name.text == RECORD && !name.quoted && arity.unwrap_or(0) == 0;
         let mention = if any_record {
             Mention::Hides(RECORD.into(), "built in")
         } else {
@@ -103,6 +108,9 @@ impl Lowerer<'_> {
             }
             _ => {
                 let value = this.term(written)?.expr;
+                if let Ast::Name(name @ Name { quoted: true, .. }) = &*written.kind {
+                    this.mention(name.span, Mention::Quoted(name.text.clone()));
+                }
                 let equal = Relation::Compare(Comparison::Equal);
                 let pattern = value.to_pattern_with(&mut |part| {
                     Some(Pattern::Var(this.related_value(equal, part.clone(), written.span)))

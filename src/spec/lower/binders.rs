@@ -98,7 +98,7 @@ impl Lowerer<'_> {
                 return Ok(Formula::new(Kind::Member(var, Universe::Numbers { whole: text == "integer" }), span));
             }
             let fault =
-                Fault::unknown_name(name.span, "sort", &text).hint(format!("declare it: `sort {text} = {{a, b}}`"));
+                Fault::unknown_name(name.span, "sort", &text).hint(format!("declare it, as `sort {text} = {{a, b}}`, or import a file that does; properties do not see a model's declarations"));
             return Err(fault.offer(nearest(&text, self.names.sorts.keys().chain(BUILT_IN_SORTS).copied())));
         };
         self.expand(declared, name.span, Vec::new(), |this| this.sort(sort, var, span))

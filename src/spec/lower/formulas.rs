@@ -1,11 +1,12 @@
 //! Connectives, comparisons, and the names that stand for formulas.
 
+use super::runnable::has_stamp;
 use super::{Lowered, Lowerer, Operand};
 use crate::spec::names::Meaning;
-use crate::spec::{Comparison, Expr, Formula, Kind, Mention, Relation};
+use crate::spec::{Comparison, Expr, Formula, Kind, Mention, Relation, Role};
 use crate::syntax::ast::{self, Argument, Infix, Kind as Ast, Name};
 use crate::syntax::{Fault, Span};
-use crate::term::Term;
+use crate::term::{Term, date};
 
 impl Lowerer<'_> {
     pub(crate) fn formula(&mut self, expr: &ast::Expr) -> Lowered<Formula> {
@@ -154,10 +155,22 @@ impl Lowerer<'_> {
         if let (Some(a), Some(b)) = (a.expr.interval_start(), b.expr.interval_start()) {
             return Ok(Kind::Order(comparison, a, b));
         }
-        Ok(match (a.expr, b.expr) {
+        Ok(match (self.beside(a.expr.clone(), &b.expr, left.span), self.beside(b.expr, &a.expr, right.span)) {
             (Expr::Stamp(a), Expr::Stamp(b)) => Kind::Order(comparison, a, b),
             (a, b) => Kind::Relation(Relation::Compare(comparison), a, b),
         })
+    }
+
+    /// One side of a comparison. A date that is compared with a time stands for its seconds.
+    fn beside(&mut self, side: Expr, other: &Expr, span: Span) -> Expr {
+        let is_time = match other {
+            Expr::Var(var) => var.role == Role::Stamp,
+            _ => has_stamp(other),
+        };
+        let text = if let Expr::Const(Term::Text(text)) = &side { Some(text) } else { None };
+        let Some(moment) = text.filter(|_| is_time).and_then(|text| date::iso(text)) else { return side };
+        self.mention(span, Mention::Date);
+        Expr::Const(Term::Number(date::seconds(moment)))
     }
 
     /// Whether `expr` is a term that can match more than one value.

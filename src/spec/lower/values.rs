@@ -180,9 +180,11 @@ impl Lowerer<'_> {
 
     fn bare_name(&mut self, name: &Name) -> Lowered<Operand> {
         if crate::syntax::looks_like_variable(&name.text) && !self.names.declared.contains(&name.text) {
+            let binding =
+                if self.sources.name(name.span.file) == "<query>" { "{} where ..." } else { "forall {}. ..." };
+            let (binding, text) = (binding.replace("{}", &name.text), &name.text);
             let hint = format!(
-                "bind it, as in `forall {0}. ...`; write `_` for any value; or quote it, '{0}', to mean that name",
-                name.text
+                "bind it, as in `{binding}`; write `_` for any value; or quote it, '{text}', to mean that name"
             );
             return Err(Fault::new(name.span, format!("nothing binds `{}`", name.text)).hint(hint));
         }

@@ -1,0 +1,108 @@
+//! The names that some traces have, as far as the warnings about slips need them.
+
+use crate::term::{Value, View};
+use crate::trace::{Shape, Table, Trace};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+/// A field, of the records of a name or of any.
+pub(super) type FieldOf = (Option<String>, String);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Vocabulary {
+    /// With their arity, which is `None` for records.
+    pub atoms: BTreeSet<(String, Option<usize>)>,
+    pub fields: BTreeSet<String>,
+    /// Only those that properties mention, and those that differ from a missing one only in case or punctuation.
+    pub constants: BTreeSet<String>,
+    /// Of those that properties mention: what they hold.
+    pub contents: BTreeSet<(FieldOf, Content)>,
+    pub dated: bool,
+    pub has_logs: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Content {
+    Plain,
+    List,
+    Object,
+}
+
+/// Whether two texts have the same letters and digits, and any.
+pub(super) fn look_alike(a: &str, b: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+    }
+    letters(a).eq(letters(b)) && letters(a).next().is_some()
+}
+
+impl Vocabulary {
+    pub(super) fn of(trace: &Trace, constants: &BTreeSet<String>, fields_of: &BTreeSet<FieldOf>) -> Vocabulary {
+        let mut found =
+            Vocabulary { dated: trace.date(0).is_some(), has_logs: trace.log.is_some(), ..Vocabulary::default() };
+        for table in &trace.tables {
+            match &table.shape {
+                Shape::Atoms { name } => {
+                    found.atoms.extend([(trace.terms.term(*name).plain(), Some(table.columns.len()))])
+                }
+                Shape::Records { fields, .. } => {
+                    found.fields.extend(fields.iter().cloned());
+                    let names =
+                        table.shape.naming_columns().flat_map(|names| table.columns[names].distinct(trace.terms.len()));
+                    found.atoms.extend(names.map(|name: Value| (trace.terms.term(name).plain(), None)));
+                    found.contents.extend(
+                        fields_of.iter().filter_map(|field| Some((field.clone(), content(field, table, trace)?))),
+                    );
+                }
+            }
+        }
+        found.fields.extend(trace.log.iter().flat_map(|log| log.skipped_fields.iter().cloned()));
+        let texts = || (0..trace.terms.len()).filter_map(|entry| trace.terms.as_text(Value::from_entry(entry)));
+        for name in constants {
+            let alike = || texts().find(|text| look_alike(text, name));
+            found.constants.extend(trace.terms.find_text(name).map(|_| name.as_str()).or_else(alike).map(Into::into));
+        }
+        found
+    }
+
+    pub(super) fn join(&mut self, more: Vocabulary) {
+        self.atoms.extend(more.atoms);
+        self.fields.extend(more.fields);
+        self.constants.extend(more.constants);
+        self.contents.extend(more.contents);
+        (self.dated, self.has_logs) = (self.dated | more.dated, self.has_logs | more.has_logs);
+    }
+}
+
+/// `Plain` if any of its values is, and `None` if no such record has the field.
+fn content((name, field): &FieldOf, table: &Table, trace: &Trace) -> Option<Content> {
+    let Shape::Records { fields, .. } = &table.shape else { return None };
+    let column = &table.columns[fields.get_index_of(field)?];
+    let naming: Vec<usize> = table.shape.naming_columns().collect();
+    let wanted = name.as_ref().map(|name| (name, trace.terms.find_text(name)));
+    let has_name = |row: &usize| {
+        wanted.is_none_or(|(name, text)| {
+            let is_name = |value: Value| {
+                text.map_or_else(
+                    || value.as_decimal().is_some() && trace.terms.term(value).plain() == *name,
+                    |text| value == text,
+                )
+            };
+            naming.iter().any(|&names| is_name(table.columns[names].get(*row)))
+        })
+    };
+    let mut contents = (0..table.len()).filter(has_name).filter_map(|row| match trace.terms.view(column.get(row)) {
+        View::Missing => None,
+        View::List(_) => Some(Content::List),
+        View::Compound(..) => Some(Content::Object),
+        _ => Some(Content::Plain),
+    });
+    let first = contents.next()?;
+    Some(if first == Content::Plain || contents.any(|content| content == Content::Plain) {
+        Content::Plain
+    } else {
+        first
+    })
+}
