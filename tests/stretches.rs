@@ -102,3 +102,28 @@ fn a_large_join_on_two_variables_finds_each_pair_and_no_other() {
     let spec = Spec::parse("property P: forall A, B. always (asks(A, B) => eventually answers(B, A))").unwrap();
     assert_eq!(Checker::new(&spec).complete(true).examples(0).check([&trace]).unwrap().results[0].violations, 70);
 }
+
+#[test]
+fn subformulas_of_another_shape_share_no_answer() {
+    let rows =
+        (0..3000).map(|time| format!("{time},{},{},{}\n", ["meets", "asks"][time % 2], time / 2 % 3, time / 2 % 500));
+    let trace = Trace::parse(&format!("time,type,who,whom\n{}", rows.collect::<String>())).unwrap();
+    let counted = [
+        "once meets(who: A, whom: B)",
+        "once meets(who: B, whom: A)",
+        "once meets(who: A, whom: B) & B > 9",
+        "once meets(who: A, whom: B) & !(B > 9)",
+    ];
+    let property = |(counted, number)| {
+        format!("property P{number}: forall A, N. always (asks(who: A, whom: N) => count(B where {counted}) < 11)\n")
+    };
+    let spec = Spec::parse(&counted.iter().zip(0..).map(property).collect::<String>()).unwrap();
+    let together = Checker::new(&spec).examples(0).check([&trace]).unwrap().results;
+    for outcome in &together {
+        assert_eq!(
+            &Checker::new(&spec).examples(0).property(&outcome.property).check([&trace]).unwrap().results[0],
+            outcome
+        );
+    }
+    assert_eq!(together.iter().map(|outcome| outcome.violations > 0).collect::<Vec<_>>(), [true, false, true, false]);
+}

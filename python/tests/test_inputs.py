@@ -119,7 +119,10 @@ def test_a_class_names_its_records_beside_any_type_field():
 
 @pytest.mark.parametrize("name", ["Steals", "Does", "walk", "sits"])
 def test_no_name_is_lost_among_records_of_different_kinds(name):
-    steals, does = dataclasses.make_dataclass("Steals", ["time"]), dataclasses.make_dataclass("Does", ["time", "action"])
+    steals, does = (
+        dataclasses.make_dataclass("Steals", ["time"]),
+        dataclasses.make_dataclass("Does", ["time", "action"]),
+    )
     report = tracecheck.verify([steals(1), does(2, "walk"), {"time": 3, "action": "sits"}], f"property P: never {name}")
     assert report["P"].violations == 1 and not report.warnings
 

@@ -57,9 +57,9 @@ def _add_pandas(frame: Frame, field: str, column: Any) -> None:
     if kind == "i" or kind == "u" and size < 8:
         missing = numpy.asarray(column.isna()).tobytes() if column.hasnans else None
         values = column.to_numpy("int64", na_value=0) if missing else column.to_numpy("int64")
-        frame.integers(field, numpy.require(values, requirements="CA").data, missing)
+        frame.integers(field, numpy.require(values, requirements=("C", "A")).data, missing)
     elif kind == "f" and size == 8:
-        frame.floats(field, numpy.require(column.to_numpy("float64", na_value=numpy.nan), requirements="CA").data)
+        frame.floats(field, numpy.require(column.to_numpy("float64", na_value=numpy.nan), requirements=("C", "A")).data)
     elif column.dtype == object or getattr(column.dtype, "storage", None) == "python":
         _add_objects(frame, field, numpy.asarray(column.array, dtype=object))
     else:

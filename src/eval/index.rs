@@ -304,7 +304,8 @@ impl Index {
                 1,
             );
         }
-        let (mut runs, mut seen) = (Runs::new(), 0);
+        let is_few_events = self.times.ends.is_none() && rows.len() <= 4 * FEW;
+        let (mut runs, mut seen) = (Runs::with_capacity(if is_few_events { rows.len() } else { 0 }), 0);
         self.each_in(rows, context, hull, |row| {
             seen += 1;
             push_run(&mut runs, self.times.start(row).max(hull.start), self.times.end(row).min(hull.end));

@@ -64,6 +64,12 @@ pub(super) fn whole_number(eight: [u8; 8], length: usize) -> Option<Value> {
     (others << (64 - 8 * length) == 0).then(|| Value::small(joined(digits, length)))
 }
 
+/// As [`whole_number`], for bytes that are known to be digits.
+#[inline(always)]
+pub(super) fn known_digits(eight: [u8; 8], length: usize) -> i64 {
+    joined(as_digits(u64::from_le_bytes(eight)).0, length)
+}
+
 #[inline(always)]
 fn more_digits(bytes: &[u8], mut at: usize, mut digits: i64) -> (i64, usize) {
     const POWERS: [i64; 9] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];

@@ -5,6 +5,7 @@
 
 use super::cell::{short_number, whole_number};
 use super::dialect::Dialect;
+use super::digit_lines::DigitLines;
 use super::sheet::Sink;
 use crate::term::Value;
 use crate::vector::find_marks;
@@ -40,6 +41,37 @@ impl Grid {
         dialect: &Dialect,
         sink: &mut Sink,
     ) -> Option<()> {
+        self.columns.resize_with(columns.len(), Vec::new);
+        let lines = match DigitLines::new(text.as_bytes(), columns.len(), dialect.delimiter) {
+            Some(table) => self.read_digits(&table, columns),
+            None => self.read_cells(text, columns, dialect, sink)?,
+        };
+        sink.batch.add_rows(
+            columns.iter().zip(&self.columns).filter_map(|(column, values)| Some(((*column)?, &values[..]))),
+            first_line..first_line + lines as u64,
+        );
+        Some(())
+    }
+
+    /// Says how many lines there are.
+    fn read_digits(&mut self, table: &DigitLines<'_>, columns: &[Option<usize>]) -> usize {
+        for (position, values) in
+            self.columns.iter_mut().enumerate().filter(|(position, _)| columns[*position].is_some())
+        {
+            values.resize(table.len(), 0);
+            table.read(position, values);
+        }
+        table.len()
+    }
+
+    /// Says how many lines there are.
+    fn read_cells(
+        &mut self,
+        text: &str,
+        columns: &[Option<usize>],
+        dialect: &Dialect,
+        sink: &mut Sink,
+    ) -> Option<usize> {
         let (bytes, width) = (text.as_bytes(), columns.len());
         let returns = memchr::memchr(b'\r', bytes).map_or(0, |_| memchr::memchr_iter(b'\r', bytes).count());
         self.starts.resize(self.starts.len().max(bytes.len() + 72), 0);
@@ -50,7 +82,6 @@ impl Grid {
             && starts[count] as usize == bytes.len()
             && [0, lines].contains(&returns);
         (is_regular && are_usual_rows(bytes, starts, width, returns > 0, dialect.delimiter)).then_some(())?;
-        self.columns.resize_with(width, Vec::new);
         for (position, values) in
             self.columns.iter_mut().enumerate().filter(|(position, _)| columns[*position].is_some())
         {
@@ -58,11 +89,7 @@ impl Grid {
             values.resize(lines, 0);
             Cells { text, starts: starts.get(position..)?, width, mark }.read(values, dialect, sink)?;
         }
-        sink.batch.add_rows(
-            columns.iter().zip(&self.columns).filter_map(|(column, values)| Some(((*column)?, &values[..]))),
-            first_line..first_line + lines as u64,
-        );
-        Some(())
+        Some(lines)
     }
 }
 

@@ -9,6 +9,7 @@ mod compressed;
 mod csv;
 mod dates;
 mod dialect;
+mod digit_lines;
 mod document;
 mod fact_lines;
 mod fact_parser;

@@ -157,6 +157,26 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// Lines of digits with their marks in the same places, of which one may have a stray byte. A quote sends them all
+    /// to the general parser.
+    #[test]
+    fn lines_of_digits_agree_with_the_general_parser(
+        digits in prop::collection::vec("[0-9]{12}", 1..300),
+        (width, end) in (0..10usize, "\r?\n"),
+        stray in prop::option::of((any::<prop::sample::Index>(), "[-,. a/:]")),
+    ) {
+        let mut lines: Vec<String> = digits.iter().map(|digits| format!("1{},{}{end}", &digits[..2], &digits[2..2 + width])).collect();
+        if let Some((line, byte)) = stray.filter(|_| width > 0) {
+            line.get_mut(&mut lines).replace_range(4..5, &byte);
+        }
+        let read = |text: String| attempt(&[("a.csv", format!("t,x{end}{text}"))], EVERY_X, 1).map(|report| found(&report)).ok();
+        prop_assert_eq!(read(lines.concat()), read(format!("\"{}\"{}", &lines[0][..3], &lines.concat()[3..])));
+    }
+}
+
 #[test]
 fn names_keep_their_meaning_when_a_thread_starts_a_new_table() {
     let rows = 300_000;
