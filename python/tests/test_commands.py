@@ -91,6 +91,13 @@ def test_shards_merge_and_reports_are_saved(soap, tmp_path):
         tracecheck.merge(shards[1:])
 
 
+def test_a_denied_report_still_fails_when_it_is_read_back(tmp_path):
+    report = tracecheck.verify([{"p": False, "q": False}], "property P: always (p => q)", deny="vacuous")
+    report.save(tmp_path / "report.json")
+    assert report.verdict == "holds" and not report
+    assert not pickle.loads(pickle.dumps(report)) and not tracecheck.Report.load(tmp_path / "report.json")
+
+
 def test_other_threads_run_during_a_check():
     class Stop(Exception):
         pass

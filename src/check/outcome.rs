@@ -222,10 +222,10 @@ pub struct Report {
     #[serde(skip)]
     pub(crate) pictures: Vec<crate::explain::Picture>,
     /// Whether a vacuous property counts as a failure.
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) deny_vacuous: bool,
     /// Whether a warning does.
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) deny_warnings: bool,
 }
 

@@ -146,6 +146,10 @@ fn what_is_denied_fails_in_every_format() {
             run(denied).exits(1).prints(sign).complains("denied");
             assert!(!run(other).exits(0).stdout.contains(sign), "{format}");
         }
+        for (deny, passes) in [(denied, false), (other, true)] {
+            let json = folder().run(&format!("verify runs {file} --format json --deny {deny}")).stdout;
+            assert_eq!(tracecheck::Report::from_json(&json).unwrap().passed(), passes, "{file} read back");
+        }
     }
 }
 
