@@ -5,6 +5,7 @@ Each figure is the least wall time of three runs, taken in turn. Starting the cl
 
 import sys
 import time
+from collections.abc import Callable
 
 from distributed import Client, LocalCluster
 
@@ -16,7 +17,7 @@ WORKERS = 2
 def main(model: str, properties: str, runs: int) -> None:
     cluster = LocalCluster(n_workers=WORKERS, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
     with cluster, Client(cluster) as client:
-        ways = {
+        ways: dict[str, Callable[[], tracecheck.Report]] = {
             "one thread": lambda: tracecheck.explore(model, properties, runs=runs, threads=1),
             f"{WORKERS} threads": lambda: tracecheck.explore(model, properties, runs=runs, threads=WORKERS),
             f"{WORKERS} workers": lambda: tracecheck.explore(model, properties, runs=runs, client=client),
