@@ -124,6 +124,8 @@ def test_other_threads_run_during_a_check():
 def test_ctrl_c_stops_work_that_would_not_end(call):
     # The line is printed by a Python thread, which could not run if the work held the GIL.
     script = f"import threading, tracecheck; threading.Timer(0.3, print, ['working']).start(); tracecheck.{call}"
+    # Under a shell's background job the signal would be ignored from the start.
+    script = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); " + script
     with subprocess.Popen([sys.executable, "-uc", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         try:
             assert process.stdout.readline() == b"working\n"
