@@ -21,7 +21,7 @@ pub fn load(extension: &str, bytes: &[u8]) {
     std::fs::write(&file, bytes).unwrap();
     match Spec::load(&file) {
         Ok(spec) => {
-            let run = Simulator::new(&spec).and_then(|simulator| simulator.limit(200).run(0));
+            let run = Simulator::new(&spec).and_then(|simulator| simulator.max_atoms(200).run(0));
             check(&spec, &[run.unwrap_or_else(|_| Trace::parse("0..3 p\n1 p(1)\n2 q(a, f(b))\n4 r(a: 2)").unwrap())]);
         }
         Err(error) => drop(error.to_string()),
