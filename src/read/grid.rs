@@ -55,12 +55,7 @@ impl Grid {
 
     /// Says how many lines there are.
     fn read_digits(&mut self, table: &DigitLines<'_>, columns: &[Option<usize>]) -> usize {
-        for (position, values) in
-            self.columns.iter_mut().enumerate().filter(|(position, _)| columns[*position].is_some())
-        {
-            values.resize(table.len(), 0);
-            table.read(position, values);
-        }
+        wanted(&mut self.columns, columns, table.len()).for_each(|(position, values)| table.read(position, values));
         table.len()
     }
 
@@ -82,15 +77,26 @@ impl Grid {
             && starts[count] as usize == bytes.len()
             && [0, lines].contains(&returns);
         (is_regular && are_usual_rows(bytes, starts, width, returns > 0, dialect.delimiter)).then_some(())?;
-        for (position, values) in
-            self.columns.iter_mut().enumerate().filter(|(position, _)| columns[*position].is_some())
-        {
+        for (position, values) in wanted(&mut self.columns, columns, lines) {
             let mark = 1 + usize::from(position + 1 == width && returns > 0);
-            values.resize(lines, 0);
             Cells { text, starts: starts.get(position..)?, width, mark }.read(values, dialect, sink)?;
         }
         Some(lines)
     }
+}
+
+/// The position of each column that is read, and room for its values on `lines` lines.
+fn wanted<'a>(
+    scratch: &'a mut [Vec<i64>],
+    columns: &[Option<usize>],
+    lines: usize,
+) -> impl Iterator<Item = (usize, &'a mut [i64])> {
+    scratch.iter_mut().enumerate().filter(|(position, _)| columns[*position].is_some()).map(
+        move |(position, values)| {
+            values.resize(lines, 0);
+            (position, &mut values[..])
+        },
+    )
 }
 
 /// Whether each row of `width` cells is one line, and none is blank.
