@@ -27,7 +27,8 @@ fn valid_relations_are_proved() {
         ("always lit", &["lit", "lit ->> lit"]),
         ("always (out => once key)", &["always (out => previous door)", "always (door => once key)"]),
         ("a ->>[0,*] c", &["a ->>[0,*] b", "b ->>[0,*] c"]),
-        ("never (a & ~a)", &["true"]),
+        ("never (a(x) & ~a(x))", &["true"]),
+        ("never a", &["always ~a", "never (a & ~a)"]),
         ("never pays(coins > 9)", &["forall N. always (pays(coins: N) => N <= 5)"]),
         ("never pays(guest: ann, coins: 1)", &["never pays(guest: ann)"]),
         ("forall G: {ann, bob}. never sad(G)", &["never sad(ann)", "never sad(bob)"]),
@@ -94,6 +95,14 @@ fn what_cannot_be_encoded_is_named() {
     let counts = relation("always (count(G where waits(G)) < 4)", &["never waits(_)"]);
     prove(&counts, "").exits(3).prints("cannot encode: an aggregate");
     prove(&relation("rate(eventually a) > 0.5", &["eventually a"]), "").exits(3).prints("cannot encode: a rate");
+}
+
+#[test]
+fn a_bare_name_may_be_known_false_and_have_a_record() {
+    let properties = relation("never (~p & p)", &["true"]);
+    prove(&properties, "").exits(3).prints("cannot encode: that `~p` excludes a bare `p`");
+    let folder = Folder::with(&[("p.ttl", &properties), ("a.trace", "0 !p\n0 p(x: 1)\n")]);
+    folder.run("verify a.trace p.ttl").exits(1);
 }
 
 #[test]

@@ -38,13 +38,13 @@ impl Grounder<'_> {
         }
     }
 
-    /// `~p(a)  =>  !p(a)`. This is not so for a pattern, which two atoms can match.
+    /// `~p(a)  =>  !p(a)`. This is not so for a pattern, which two atoms can match, nor for a bare name, which its
+    /// records match too.
     fn add_exclusion(&mut self, fact: &Fact, prop: Prop) {
         let Some(&opposite) = self.facts.get(&Fact { truth: true, ..fact.clone() }).filter(|_| !fact.truth) else {
             return;
         };
-        let may_be_its_record = |other: &Fact| matches!(&other.shape, Shape::Record(name, _) if name.is_none() || name.as_deref() == fact.shape.name());
-        let is_one_atom = fact.shape.is_value() && !(fact.shape.is_bare() && self.facts.keys().any(may_be_its_record));
+        let is_one_atom = fact.shape.is_value() && !fact.shape.is_bare();
         if is_one_atom || self.stage.is_some() && !fact.shape.has_wildcard() {
             self.add_implication(&[prop], !opposite);
         }

@@ -240,6 +240,9 @@ impl<'a> Grounder<'a> {
     }
 
     fn fact(&mut self, fact: Fact, is_wanted: bool) -> Prop {
+        if fact.shape.is_bare() && self.facts.contains_key(&Fact { truth: !fact.truth, ..fact.clone() }) {
+            self.unsupported.insert("that `~p` excludes a bare `p`, which a record `p(...)` makes true as well");
+        }
         let prop = *self.facts.entry(fact.clone()).or_insert_with(|| self.temporal.unknown(true));
         if is_wanted && self.possible.insert(fact.clone()) && fact.shape.has_wildcard() {
             self.existentials.push(Existential::Wildcard(fact, prop));
