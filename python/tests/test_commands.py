@@ -54,10 +54,12 @@ def test_explore_gives_the_report_of_the_command(soap, command):
     assert 0 < report.properties["GP1"].rate < 1 and seen[-1] == (60, 60)
 
 
-def test_prove_gives_the_report_of_the_command(soap, command):
+def test_prove_gives_the_report_of_the_command(soap, command, tmp_path):
     report = tracecheck.prove(soap / "props.ttl")
     assert report and report["GP1"].verdict == "proved" and len(report.relations) == 7
     assert report.render("json") == command("prove", soap / "props.ttl", "--format", "json").stdout
+    report.save(tmp_path / "proofs.json")
+    assert (tmp_path / "proofs.json").read_text() == report.render("json")
 
 
 def test_a_refuted_relation_has_a_trace_that_shows_its_gap():

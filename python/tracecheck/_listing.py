@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from os import PathLike
 
 from ._native import MutationReport, ProofReport
+from ._report import Format, format_of
 
 
 class Listing(ABC):
@@ -19,9 +20,9 @@ class Listing(ABC):
         """The report as `--format` gives it."""
         return self._native.render(format)
 
-    def save(self, format: str, path: str | PathLike[str]) -> None:
-        """Writes the report to a file."""
-        self._native.save(format, path)
+    def save(self, path: str | PathLike[str], format: Format | None = None) -> None:
+        """Writes a file whole or not at all, by default in the format that its extension names."""
+        self._native.save(format or format_of(path), path)
 
     def __bool__(self) -> bool:
         return self.passed

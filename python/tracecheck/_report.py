@@ -30,6 +30,14 @@ _COLUMNS: dict[str, dict[str, type]] = {
 }
 
 
+def format_of(path: str | PathLike[str]) -> Format:
+    """The format that a file's extension names."""
+    format = _EXTENSIONS.get(Path(path).suffix.lower())
+    if format is None:
+        raise ValueError(f"{path} has none of the extensions {', '.join(_EXTENSIONS)}, so `format` is needed")
+    return format
+
+
 class Report:
     """All that a check found. It is true if it passed, and prints as the text report."""
 
@@ -111,10 +119,7 @@ class Report:
 
     def save(self, path: str | PathLike[str], format: Format | None = None) -> None:
         """Writes a file whole or not at all, by default in the format that its extension names."""
-        format = format or _EXTENSIONS.get(Path(path).suffix.lower())
-        if format is None:
-            raise ValueError(f"{path} has none of the extensions {', '.join(_EXTENSIONS)}, so `format` is needed")
-        self._native.save(format, path)
+        self._native.save(format or format_of(path), path)
 
     def assert_passed(self) -> None:
         """Raises `AssertionError` with the whole text report unless it passed."""

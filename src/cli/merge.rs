@@ -3,7 +3,7 @@
 use super::args::Merge;
 use super::options::{Denied, Formats};
 use crate::check::{Options, Report, merge};
-use crate::error::Result;
+use crate::error::{Code, Diagnostic, Result};
 use crate::mutate::{self, MutationReport};
 use crate::read::files_below;
 use crate::report::lists_mutants;
@@ -30,6 +30,10 @@ pub(super) fn run(args: &Merge) -> Result<u8> {
 }
 
 fn merge_mutants(files: &[PathBuf], args: &Merge) -> Result<u8> {
+    if args.reporting.denies(Denied::Vacuous) || args.reporting.denies(Denied::Warnings) {
+        let fault = Diagnostic::new(Code::Usage, "`--deny` is for the shards of `verify`, and these are of `mutate`");
+        return Err(fault.into());
+    }
     let formats = Formats { format: args.reporting.format, report: args.reporting.report.clone() };
     formats.allow::<MutationReport>()?;
     let load = |file: &PathBuf| Ok((file.display().to_string(), MutationReport::load(file)?));
