@@ -12,6 +12,8 @@ pub(super) struct Faults {
     count: u64,
     /// Broken lines are counted and passed over.
     pub skipping: bool,
+    /// Whether a `NaN` was read as a missing value.
+    pub has_nan: bool,
     notes: Vec<String>,
     doubts: Vec<Doubt>,
 }
@@ -54,6 +56,7 @@ impl Faults {
 
     pub fn absorb(&mut self, other: Faults) -> Result<()> {
         self.count += other.count;
+        self.has_nan |= other.has_nan;
         self.first.extend(other.first.into_iter().take(MOST_FAULTS - self.first.len()));
         for note in other.notes {
             self.note(note);

@@ -171,7 +171,8 @@ fn decoded(
     context: &ReadContext<'_>,
     terms: &mut Terms,
 ) -> Result<Vec<(String, Column)>, String> {
-    let values = json::mended(values);
+    // In a frame, NaN is the usual mark of a missing value.
+    let values = json::mended(values, &mut false);
     let Some((Content::List(mut values), _)) = json::first(&values).map(|(node, length)| (node.content, length)) else {
         return Err(format!("the values of the column `{field}` are no list, or are nested too deeply"));
     };

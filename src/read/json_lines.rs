@@ -52,7 +52,7 @@ pub(super) fn read<'a>(
             } else {
                 recorder.builder.batch.abandon_row();
                 let end = memchr::memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |offset| at + offset + 1);
-                let text = json::mended(text[at..end].trim_end());
+                let text = json::mended(text[at..end].trim_end(), &mut recorder.builder.faults.has_nan);
                 if let Err(fault) = recorder.any_line(&text, line) {
                     recorder.builder.broken(|| fault.located(&file, &text, line));
                 }

@@ -104,6 +104,8 @@ pub(crate) struct Terms {
     /// Each entry's position in `entries`, and the low half of its hash, so that growing reads no entry.
     lookup: HashTable<(u32, u32)>,
     pub strings: Strings,
+    /// Whether a reader has taken a `NaN` for a missing value.
+    pub has_met_nan: bool,
     pub(super) numerals: Numerals,
     type_mismatch: TypeMismatch,
     /// Short terms have a table of their own that holds their content, so that finding one reads no entry.

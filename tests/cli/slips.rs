@@ -32,6 +32,30 @@ fn told(warning: &Value) -> String {
 /// The slip, the code of its one warning, words of the message and of the hint, and the property that the hint leads to.
 const WARNED: &[(&str, &str, [&str; 2], &str)] = &[
     ("never agent(alive: false)", "wrong_kind", ["`alive` holds numbers", "0 for false"], "never agent(alive: 0)"),
+    (
+        "forall T. never (says(text: T) & contains(lower(T), 'Password'))",
+        "wrong_kind",
+        ["`lower` gives no capitals", "lower case"],
+        "forall T. never (says(text: T) & contains(lower(T), 'password'))",
+    ),
+    (
+        "forall T. never (says(text: T) & matches(lower(T), 'Pass.ord'))",
+        "wrong_kind",
+        ["`lower` gives no capitals", "lower case"],
+        "forall T. never (says(text: T) & matches(lower(T), 'pass.ord'))",
+    ),
+    (
+        "forall T. never (says(text: T) & capture(T, 'Password is (.+)') != '')",
+        "unknown_value",
+        ["one has \"password is swordfish\"", "`(?i)`"],
+        "forall T. never (says(text: T) & capture(T, '(?i)Password is (.+)') != '')",
+    ),
+    (
+        "never (total > latest(total))",
+        "always_true",
+        ["`latest` includes the current point", "`before(latest(total))`"],
+        "never (total > before(latest(total)))",
+    ),
     ("never agent(calm: 0)", "wrong_kind", ["`calm` holds truth values", "`false`"], "never agent(calm: false)"),
     (
         "forall L. never (agent(alive: L) & L = false)",
@@ -223,4 +247,23 @@ fn a_count_that_is_meant_to_find_repeated_records_is_warned_of() {
 #[test]
 fn the_hint_for_an_unrestricted_variable_speaks_of_its_own_atom() {
     run("forall A. eventually says(id: A)").prints("`says(id: A)` would leave out those for which this is never true");
+}
+
+#[test]
+fn a_nan_does_not_slip_through_a_range_check() {
+    let range = "property P: forall H. always (row(hp: H) => 0 <= H <= 10)";
+    let logs = [
+        ("log.csv", "t,id,hp\n1,ann,5\n2,ann,NaN\n"),
+        ("log.jsonl", "{\"t\": 1, \"id\": \"ann\", \"hp\": 5}\n{\"t\": 2, \"id\": \"ann\", \"hp\": NaN}\n"),
+        ("log.json", r#"[{"t": 1, "id": "ann", "hp": 5}, {"t": 2, "id": "ann", "hp": NaN}]"#),
+    ];
+    for (name, log) in logs {
+        let run = |log: &str, properties: &str| {
+            Folder::with(&[(name, log), ("p.ttl", properties)]).run(&format!("verify {name} p.ttl --deny warnings"))
+        };
+        run(log, range).exits(1).prints("a test of `hp` passes over");
+        run(log, "property P: forall A. always (row(id: A) => row(id: A, hp: _))").exits(1).prints("FAILS");
+        run(log, &format!("read (none: \"NaN\") {range}")).exits(0);
+        run(&log.replace("NaN", "null"), range).exits(0);
+    }
 }

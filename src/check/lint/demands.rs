@@ -28,6 +28,8 @@ pub(super) enum Need {
     Length,
     /// A text that has this part.
     Part(String),
+    /// A text that this regular expression matches.
+    Matched(String),
     /// This very text, which has a `*` in it.
     Starred(String),
     /// A compound term of this name.
@@ -202,7 +204,7 @@ impl Gatherer {
                         self.demand(span, &self.sites(a), |_| Need::Part(part.clone()));
                     }
                 }
-                Relation::Matches => {}
+                Relation::Matches => self.matched(a, b, span),
             }
         } else if let Kind::Member(var, universe) = &*formula.kind {
             let members = match universe {
@@ -250,6 +252,15 @@ impl Gatherer {
                 self.demand(span, &self.sites(part), |_| Need::Length);
             }
             self.arithmetic(part, span);
+        }
+        if let (Expr::OfText(TextFunction::Capture, _), [text, regex]) = (expr, expr.parts()) {
+            self.matched(text, regex, span);
+        }
+    }
+
+    fn matched(&mut self, text: &Expr, regex: &Expr, span: Span) {
+        if let Some(Term::Text(regex)) = regex.as_const() {
+            self.demand(span, &self.sites(text), |_| Need::Matched(regex.clone()));
         }
     }
 

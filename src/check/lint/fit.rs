@@ -111,6 +111,7 @@ impl Demand {
             }),
             Need::Length => self.length(probe),
             Need::Part(part) => self.part(part, probe),
+            Need::Matched(regex) => self.matched(regex, probe),
             Need::Starred(text) => self.starred(text, probe),
             Need::Compound(name) => self.compound(name, probe),
             Need::Field(name, field) => self.field(name, field, probe),
@@ -179,6 +180,20 @@ impl Demand {
             Err(Some(near)) => Fit::No(Misfit::new(
                 format!("no text in {} has {part:?}, and one has {near:?}", self.sites[0].label),
                 format!("for any case, write `contains(lower(TEXT), {:?})`", part.to_lowercase()),
+            )),
+        }
+    }
+
+    fn matched(&self, regex: &str, probe: &mut Probe<'_>) -> Fit {
+        let (Ok(exact), Ok(any_case)) = (Regex::new(regex), Regex::new(&format!("(?i){regex}"))) else {
+            return Fit::Unknown;
+        };
+        match self.texts(probe, |text| exact.is_match(text), |text| Some(any_case.find(text)?.as_str())) {
+            Ok(()) => Fit::Yes,
+            Err(None) => Fit::Unknown,
+            Err(Some(near)) => Fit::No(Misfit::new(
+                format!("no text in {} matches `{regex}`, and one has {near:?}", self.sites[0].label),
+                "for any case, start the regular expression with `(?i)`",
             )),
         }
     }

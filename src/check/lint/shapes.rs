@@ -2,7 +2,7 @@
 
 use super::tautology::is_always_true;
 use crate::error::Code;
-use crate::spec::{Arguments, Atom, Binder, Formula, Kind, Pattern, Property, Relation, Var};
+use crate::spec::{Arguments, Atom, Binder, Expr, Formula, Kind, Pattern, Property, Relation, TextFunction, Var};
 use crate::syntax::{Fault, Sources};
 use crate::term::{RECORD, Term, quoted_if_needed};
 
@@ -25,6 +25,7 @@ pub(crate) fn shape_warnings(property: &Property, sources: &Sources) -> (Vec<Fau
         }
         warnings.extend(eventually_over_implication(formula, sources));
         warnings.extend(in_what_is_no_list(formula));
+        warnings.extend(capital_against_lower(formula));
     });
     // A warning that names the slip is better than one that names its effect.
     if warnings.iter().all(|warning| warning.code == Code::FirstPoint) {
@@ -141,4 +142,24 @@ fn in_what_is_no_list(formula: &Formula) -> Option<Fault> {
     let list = list.as_const().filter(|term| !matches!(term, Term::List(_)))?;
     let fault = Fault::new(Code::WrongKind, formula.span, format!("`in` needs a list, and `{list}` is none"));
     Some(fault.hint(format!("write `[{list}]`; for a part of a text, `contains(TEXT, PART)`")))
+}
+
+/// `contains(lower(T), "Order")`
+fn capital_against_lower(formula: &Formula) -> Option<Fault> {
+    let Kind::Relation(relation, a, b) = &*formula.kind else { return None };
+    let is_lower = |side: &Expr| matches!(side, Expr::OfText(TextFunction::Lower, _));
+    let constant = if is_lower(a) { b.as_const()? } else { a.as_const().filter(|_| is_lower(b))? };
+    let needs_capital = |text: &&String| match relation {
+        Relation::Compare(comparison) if comparison.is_order() => false,
+        // After one of these marks, a capital may be a part of a class, a flag, an escape or one of several choices.
+        Relation::Matches => {
+            text.split(['\\', '[', '?', '|', '*']).next().is_some_and(|start| start.contains(char::is_uppercase))
+        }
+        Relation::Compare(_) | Relation::In | Relation::Contains => **text != text.to_lowercase(),
+    };
+    let texts = constant.parts().iter().chain([constant]);
+    let text =
+        texts.filter_map(|term| if let Term::Text(text) = term { Some(text) } else { None }).find(needs_capital)?;
+    let fault = Fault::new(Code::WrongKind, formula.span, format!("`lower` gives no capitals, and {text:?} has some"));
+    Some(fault.hint("write it in lower case"))
 }

@@ -53,9 +53,9 @@ impl Suspicions {
             let code = match &demand.need {
                 Need::Field(_, field) if spec.declared.contains(field) => continue,
                 Need::Like(constants) if constants.iter().all(is_declared) => continue,
-                Need::Part(text) | Need::Starred(text) if spec.absent.contains(text) => continue,
+                Need::Part(text) | Need::Matched(text) | Need::Starred(text) if spec.absent.contains(text) => continue,
                 Need::Field(..) => Code::UnknownField,
-                Need::Part(_) | Need::Starred(_) => Code::UnknownValue,
+                Need::Part(_) | Need::Matched(_) | Need::Starred(_) => Code::UnknownValue,
                 Need::Like(_) | Need::Number | Need::List | Need::Length | Need::Compound(_) | Need::Shared(_) => {
                     Code::WrongKind
                 }

@@ -76,6 +76,7 @@ impl RecordBuilder {
 
     pub fn take(&mut self) -> ParsedChunk {
         self.cache.clear();
+        self.faults.has_nan |= std::mem::take(&mut self.terms.has_met_nan);
         ParsedChunk {
             terms: self.sender.send(&mut self.terms),
             rows: self.batch.take(),

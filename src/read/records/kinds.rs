@@ -104,6 +104,7 @@ impl RawTable<'_> {
             }
             for mark in found.iter().filter_map(|&mark| terms.as_text(mark)) {
                 faults.note(format!("`{mark}` in `{field}` is a missing value"));
+                faults.has_nan |= mark == "-nan";
                 let warning = self.remark(
                     Code::ColumnKind,
                     format!(
@@ -115,6 +116,27 @@ impl RawTable<'_> {
                 faults.doubt(warning.hint(hint), [Reliance::HasConstant(mark.into())]);
             }
             self.rows.columns[column].values = blanked(&self.rows.columns[column].values, &found);
+        }
+    }
+
+    /// A program writes `NaN` when its arithmetic has gone wrong, and a check of a range is meant to find that.
+    pub fn doubt_nan(&self, terms: &Terms, faults: &mut Faults) {
+        let is_declared = self.options.none.iter().any(|marker| marker.plain().to_lowercase().ends_with("nan"));
+        if !faults.has_nan || is_declared {
+            return;
+        }
+        for (column, field) in self.rows.fields.iter().enumerate() {
+            let first = self.first_value(column);
+            if self.rows.columns[column].values.contains(Value::MISSING.0) && terms.as_text(first).is_none() {
+                let message = format!(
+                    "the log has `NaN`, which is read as a missing value, and a test of `{field}` passes over the records that lack it"
+                );
+                let hint = format!(
+                    "require the value, as in `always (row(id: A) => row(id: A, {}: _))`; if it may be missing, say `read (none: \"NaN\")`",
+                    quoted_if_needed(field)
+                );
+                faults.doubt(self.remark(Code::ColumnKind, message).hint(hint), [Reliance::Orders(field.clone())]);
+            }
         }
     }
 

@@ -46,6 +46,7 @@ impl Records {
         let options = table.options;
         table.doubt_misspelt_options(faults);
         table.drop_missing(terms, faults);
+        table.doubt_nan(terms, faults);
         let time = table.time_column(terms, faults)?.map(|column| table.with_day(column, terms));
         let mut names = table.type_column(terms, faults)?;
         let order = options.order.iter().map(|field| table.required(field, "order")).collect::<Result<_>>()?;

@@ -22,7 +22,10 @@ pub(crate) fn is_missing(text: &str) -> bool {
 /// A number, a truth value, nothing, or else a text.
 pub(crate) fn value(text: &str, terms: &mut Terms) -> Value {
     match trimmed(text) {
-        text if is_missing(text) => Value::MISSING,
+        text if is_missing(text) => {
+            terms.has_met_nan |= text.eq_ignore_ascii_case("nan");
+            Value::MISSING
+        }
         "inf" | "Inf" | "Infinity" => number("1.7976931348623157e308", terms).unwrap_or(Value::MISSING),
         "-inf" | "-Inf" | "-Infinity" => number("-1.7976931348623157e308", terms).unwrap_or(Value::MISSING),
         text => match short_number(text.as_bytes(), 0) {

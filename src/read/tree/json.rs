@@ -67,10 +67,13 @@ pub(crate) fn first(text: &str) -> Option<(Node<'_>, usize)> {
 
 /// Python writes `NaN` and `Infinity`, which are not JSON, and half of a surrogate pair where it cut a text. Here they
 /// become a null, the greatest number and the replacement character.
-pub(crate) fn mended(text: &str) -> Cow<'_, str> {
+pub(crate) fn mended<'t>(text: &'t str, has_nan: &mut bool) -> Cow<'t, str> {
     static BARE: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"|NaN|Infinity"#).ok());
     let replace = |found: &Captures<'_>| match &found[0] {
-        "NaN" => "null".into(),
+        "NaN" => {
+            *has_nan = true;
+            "null".into()
+        }
         "Infinity" => format!("{:e}", f64::MAX),
         quoted => without_lone_surrogates(quoted).into_owned(),
     };

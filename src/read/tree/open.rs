@@ -17,7 +17,7 @@ pub(crate) fn read_json<'a>(
     let file = input.name.clone();
     let chunk = input.whole()?;
     let text = chunk.text(&mut log.faults);
-    let text = json::mended(&text);
+    let text = json::mended(&text, &mut log.faults.has_nan);
     log.is_typed = true;
     let (mut tops, fault) = json::parse(&text);
     match fault {

@@ -43,7 +43,7 @@ impl Recorder<'_> {
             return Ok(());
         }
         let text = embedded::as_json(text);
-        let text = json::mended(&text);
+        let text = json::mended(&text, &mut self.builder.faults.has_nan);
         match json::parse(&text) {
             (nodes, None) if nodes.len() == 1 => self.fields_as_they_stand(&nodes[0], path),
             (_, fault) => {

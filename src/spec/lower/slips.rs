@@ -41,6 +41,13 @@ impl Lowerer<'_> {
             )));
         }
         for ((side, written), (other, other_written)) in [(sides[0], sides[1]), (sides[1], sides[0])] {
+            let own = self.tight_text(written.span);
+            if self.tight_text(other_written.span) == format!("latest({own})") && other.bare.is_none() {
+                let own = self.sources.text(written.span);
+                let message = format!("`latest` includes the current point, so this compares `{own}` with itself");
+                let hint = format!("for its last earlier value, write `before(latest({own}))`");
+                self.warn(Fault::new(Code::AlwaysTrue, whole, message).hint(hint));
+            }
             if self.rate_values.contains(&side.expr)
                 && let Some(limit) =
                     other.expr.as_const().and_then(Term::as_number).filter(|limit| *limit > Number::ONE)
