@@ -74,6 +74,36 @@ optimisations! {
         FillGaps,
         /// Computed numbers are compared without being interned.
         CompareWithoutInterning,
+        /// Comparisons with values at hand narrow the rows that a lookup finds.
+        Limits,
+        /// The greatest or least value so far shows that no row is in a band.
+        RunningExtremes,
+        /// The many rows of one point are sorted by value.
+        SortedPoints,
+        /// A tree of least and greatest values leads to the rows of a window that are in a band.
+        ValueTree,
+        /// All the rows that have some keys are sorted by value.
+        SortedGroups,
+        /// The goal of an `until` or `since` that binds variables is looked for only as far as the hold can last.
+        UntilUpToLapse,
+        /// The bindings of an `until` or `since` are kept for each key.
+        KeptSpells,
+        /// Before the bindings of an unbounded window are listed, it is asked whether there is any.
+        AnyInWindow,
+        /// "Whenever P, Q(X)" takes X from the points of P.
+        ValuesFromOccasions,
+        /// `latest` looks back only as far as the last value.
+        NearestLatest,
+        /// The start of a join runs on batches of events.
+        Batches,
+        /// A batch finds the recent events of a key through a hash table, and not in a sorted index.
+        Chains,
+        /// A batch counts the bindings in each row's window.
+        CountEachRow,
+        /// The numbers of a batch are compared a column at a time.
+        ColumnArithmetic,
+        /// An aggregate of events is worked out for each point by itself.
+        TotalOfEachPoint,
         /// A long trace is checked a chunk at a time.
         Chunks,
         /// A witness is looked for in the first chunk, before the whole trace.
@@ -96,6 +126,12 @@ optimisations! {
         ColumnAsTimeSet,
     }
 
+    /// Those of running models.
+    SIMULATOR {
+        /// An aggregate takes in only what has changed.
+        FollowedAggregates,
+    }
+
     /// Those of reading files.
     READERS {
         /// A file is cut into chunks that threads parse apart.
@@ -104,6 +140,10 @@ optimisations! {
         NamedFieldsOnly,
         /// A chunk of a table without quotes is read a column at a time.
         CsvGrid,
+        /// So is one whose quotes are all in their places.
+        QuotedGrid,
+        /// A date in a time field that no property names is packed into its value.
+        PackedDates,
         /// A chunk of digits whose lines are alike is read by position.
         DigitLines,
         /// A column of many different names goes past the intern cache.
@@ -112,6 +152,10 @@ optimisations! {
         InternCache,
         /// A line of JSON is expected to have the keys of those before it.
         UsualJsonLines,
+        /// So is an object inside a line, and what is not read of it is only checked.
+        NestedJsonLines,
+        /// A large JSON or XML document is read in pieces.
+        DocumentInPieces,
         /// A `.trace` line with nothing nested has a parser of its own.
         PlainFacts,
         /// A time field of whole numbers serves as the stamps.
@@ -123,7 +167,7 @@ optimisations! {
     }
 }
 
-const COUNT: usize = Optimisation::ENGINE.len() + Optimisation::READERS.len();
+const COUNT: usize = Optimisation::ENGINE.len() + Optimisation::SIMULATOR.len() + Optimisation::READERS.len();
 
 /// Which optimisations are off, and whether thresholds are so low that a few rows reach them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,13 +177,13 @@ pub struct Switches {
     tiny: bool,
 }
 
-/// How often each optimisation was used.
+/// How often each optimisation was used, and last how many steps the properties took.
 #[derive(Clone, Debug)]
-pub struct Counters([u64; COUNT]);
+pub struct Counters([u64; COUNT + 1]);
 
 thread_local! {
     static SWITCHES: Cell<Switches> = const { Cell::new(Switches::DEFAULT) };
-    static COUNTERS: [Cell<u64>; COUNT] = const { [const { Cell::new(0) }; COUNT] };
+    static COUNTERS: [Cell<u64>; COUNT + 1] = const { [const { Cell::new(0) }; COUNT + 1] };
 }
 
 impl Optimisation {
@@ -173,6 +217,14 @@ impl Optimisation {
             return None;
         }
         attempt().inspect(|_| self.count())
+    }
+}
+
+/// To be called with the steps of each property that has been checked, or given up.
+#[inline]
+pub(crate) fn count_steps(steps: u64) {
+    if SWITCHABLE {
+        COUNTERS.with(|counters| counters[COUNT].update(|count| count.saturating_add(steps)));
     }
 }
 
@@ -217,6 +269,11 @@ impl Counters {
     /// How often one was used.
     pub fn of(&self, optimisation: Optimisation) -> u64 {
         self.0[optimisation as usize]
+    }
+
+    /// As the budget counts them.
+    pub fn steps(&self) -> u64 {
+        self.0[COUNT]
     }
 
     fn take() -> Counters {

@@ -58,7 +58,7 @@ pub(crate) fn set_bits(words: &[u64], first: u32) -> Vec<u32> {
 
 /// Writes `base` plus the position of each set bit, and says how many there are. It may write over 64 places.
 #[inline(always)]
-fn write_places(mut word: u64, base: u32, places: &mut [u32]) -> usize {
+pub(crate) fn write_places(mut word: u64, base: u32, places: &mut [u32]) -> usize {
     let count = word.count_ones() as usize;
     // Eight are written whether or not there are as many, which spares a branch for each.
     for slots in places[..64].as_chunks_mut::<8>().0 {
@@ -94,6 +94,24 @@ fn find_marks_with<S: Simd>(simd: S, bytes: &[u8], mark: u8, places: &mut [u32])
         (count, lines, base) = (count + found, lines + ends.count_ones() as usize, base + 64);
     }
     (count, lines)
+}
+
+/// For each of some bytes, one bit for each place in a block of 64 that has it. The last block is filled up with `filler`.
+#[inline(always)]
+pub(crate) fn each_block<const N: usize>(bytes: &[u8], wanted: [u8; N], filler: u8, mut visit: impl FnMut([u64; N])) {
+    let (blocks, rest) = bytes.as_chunks::<64>();
+    let mut last = [filler; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    dispatch!(level(), simd => {
+        for block in blocks.iter().chain([&last]) {
+            let block = u8x64::from_slice(simd, block);
+            let mut places = [0; N];
+            for (places, byte) in places.iter_mut().zip(wanted) {
+                *places = block.simd_eq(byte).to_bitmask();
+            }
+            visit(places);
+        }
+    })
 }
 
 #[cfg(test)]

@@ -414,7 +414,7 @@ impl<'a, 't> Examiner<'a, 't> {
             property.name, self.resources.budget
         );
         let fault = Fault::new(Code::Budget, culprit.map_or(property.span, |binder| binder.span), message);
-        let hint = "tie the variables together through atoms, sorts or windows, or allow more steps with --budget";
+        let hint = "give each variable a small sort or an atom that shares a variable with the others, as `A` in `pay(who: A) & once pay(who: A, amount: M)`; bound `once` and `eventually`, as in `once[0,100]`; or allow more steps with --budget";
         self.errors.push(self.checklist.spec.sources.diagnostic(fault.hint(hint)));
     }
 

@@ -2,7 +2,7 @@
 
 use super::count::{Counts, Resources, as_given};
 use super::exec::{Engine, Position, Stop, until_enough};
-use super::index::{Selection, numbered, selections};
+use super::index::{Index, Selection, numbered, selections};
 use super::plan::Compiler;
 use crate::logic::{Given, Id, Reading, Translator, Vars};
 use crate::spec::{Atom, Binder, Expr, Formula, Pattern, Property, Var};
@@ -176,6 +176,13 @@ impl<'t> Probe<'t> {
             });
             found
         })
+    }
+
+    /// Whether it is plain at a glance that no two facts of one point agree in all of `vars`.
+    pub fn are_plainly_distinct(&mut self, atom: &Atom, vars: &[Var]) -> bool {
+        let trace = self.engine.trace();
+        Index::new(&numbered(atom, vars), 0, vars.len(), trace, None, &mut self.engine.bindings.terms)
+            .has_rising_column()
     }
 
     /// Visits at least those that are true somewhere in `run`, if there is one.

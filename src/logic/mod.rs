@@ -9,6 +9,8 @@
 mod alpha;
 mod from_core;
 mod horizon;
+mod implied;
+mod limits;
 mod linear;
 mod miniscope;
 mod nnf;
@@ -24,6 +26,7 @@ mod until;
 pub(crate) use alpha::AlphaKey;
 pub(crate) use from_core::{Given, Reading, Translator};
 pub(crate) use horizon::Horizon;
+pub(crate) use limits::{Limit, Limits};
 pub(crate) use node::{Aggregate, Call, Id, Node, Source, Vars};
 pub(crate) use recursion::Derivative;
 pub(crate) use store::{Definitions, Logic};

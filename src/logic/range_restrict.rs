@@ -2,7 +2,7 @@
 
 use super::node::{Id, Node, Source, Vars};
 use super::store::Logic;
-use crate::spec::{AggregateOp, Expr, Moment, Relation, Var};
+use crate::spec::{AggregateOp, Expr, Moment, Pattern, Relation, Var};
 use crate::term::Number;
 use crate::time::Window;
 
@@ -13,8 +13,15 @@ impl Logic {
             return None;
         }
         match self.node(id).clone() {
+            // p(X, Y)  =>  p(X, _)
+            Node::Atom(atom) => {
+                let kept = |other: Var| {
+                    if other == var || bound.contains(&other) { Pattern::Var(other) } else { Pattern::Any }
+                };
+                Some(self.add(Node::Atom(atom.map_vars(kept))))
+            }
             // p(X, Y)  =>  exists Y. p(X, Y)
-            Node::Atom(_) | Node::Call(_) => {
+            Node::Call(_) => {
                 let others = self.free(id).iter().copied().filter(|other| *other != var && !bound.contains(other));
                 Some(self.exists(others.collect(), id))
             }
@@ -72,6 +79,13 @@ impl Logic {
             | Node::Landmark(_)
             | Node::In(..) => None,
         }
+    }
+
+    /// Whether running a guard would overwrite one of these variables, which the guard of a call may quantify.
+    pub fn rebinds(&self, guard: Id, vars: &Vars) -> bool {
+        let node = self.node(guard);
+        matches!(node, Node::Exists(own, _) if own.iter().any(|var| vars.contains(var)))
+            || node.children().into_iter().any(|child| self.rebinds(child, vars))
     }
 
     /// `reach(W) F  =>  reach(W) F'`

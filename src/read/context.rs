@@ -1,9 +1,10 @@
 //! All that a reader is told.
 
 use super::faults::Faults;
-use super::field_names::{has_role, is_clue};
+use super::field_names::{has_role, is_clue, is_obvious_time};
 use super::options::ReadOptions;
 use crate::interrupt::Interrupt;
+use crate::optimisation::Optimisation;
 use std::collections::HashSet;
 
 /// The fields of a log that are read.
@@ -44,6 +45,24 @@ impl ReadContext<'_> {
 
     pub(super) fn reads(&self, field: &str, options: &ReadOptions) -> bool {
         self.needs(field, options) || is_clue(field, options)
+    }
+
+    /// Whether the field can serve as nothing but the time, so that its dates need not be kept as texts.
+    pub(super) fn packs_dates(&self, field: &str, options: &ReadOptions) -> bool {
+        let is_field = |name: &String| name.eq_ignore_ascii_case(field);
+        let has_other_use = |options: &ReadOptions| {
+            let roles = options.fields_with_roles().filter(|name| is_field(name)).count();
+            roles > usize::from(options.time.as_ref().is_some_and(is_field))
+                || options.dates.is_some()
+                || options.has_spans()
+                || options.lists_times()
+                || !options.none.is_empty()
+        };
+        let is_time = options.time.as_ref().map_or_else(|| options.guesses_time() && is_obvious_time(field), is_field);
+        is_time
+            && !self.wants(field)
+            && !self.statements.iter().chain([options]).any(has_other_use)
+            && Optimisation::PackedDates.is_on()
     }
 
     /// Whether the field, or one inside it, may be read.

@@ -1,7 +1,9 @@
 //! What goes wrong, or is worth a remark, while a file is read.
 
 use crate::error::{Diagnostic, Error, Result};
+use crate::text;
 use crate::trace::{Doubt, Reliance, Remarks};
+use std::borrow::Cow;
 
 /// After this many broken lines, the rest of a file is not worth reading.
 const MOST_FAULTS: usize = 10;
@@ -45,6 +47,18 @@ impl Faults {
         if !self.doubts.iter().any(is_known) {
             self.doubts.push(doubt);
         }
+    }
+
+    pub fn decoded<'b>(&mut self, bytes: &'b [u8]) -> Cow<'b, str> {
+        let text = text::lenient(bytes);
+        if let Cow::Owned(_) = text {
+            self.note("bytes that are not UTF-8 were read as Latin-1".into());
+        }
+        text
+    }
+
+    pub fn has_any(&self) -> bool {
+        self.count > 0
     }
 
     /// A cut that falls inside the last value of a line leaves no other sign.

@@ -173,7 +173,8 @@ fn decoded(
 ) -> Result<Vec<(String, Column)>, String> {
     // In a frame, NaN is the usual mark of a missing value.
     let values = json::mended(values, &mut false);
-    let Some((Content::List(mut values), _)) = json::first(&values).map(|(node, length)| (node.content, length)) else {
+    let Some((Content::List(mut values), _)) = json::first(&values, 1).map(|(node, length)| (node.content, length))
+    else {
         return Err(format!("the values of the column `{field}` are no list, or are nested too deeply"));
     };
     // As in a table in a file, the padding of a cell is no part of it, and an empty cell is missing.

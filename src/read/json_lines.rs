@@ -6,6 +6,7 @@
 use super::context::ReadContext;
 use super::options::ReadOptions;
 use super::records::{RawLog, RecordBuilder};
+use super::scalar::cell;
 use super::scalar::digits::{leading_whole, short_number};
 use super::source::{Input, after_last_line};
 use super::tree::{Malformed, Recorder, json, read_json};
@@ -14,7 +15,9 @@ use crate::optimisation::Optimisation;
 use crate::term::Value;
 
 /// How many different keys are remembered for one position in the line.
-const KEYS_PER_POSITION: usize = 4;
+const KEYS_PER_POSITION: usize = 12;
+/// Objects that lie deeper are left to serde_json.
+const MOST_DEPTH: usize = 8;
 
 /// All that stood between one value and the next: the comma or brace, the key, the colon and any spaces.
 struct Lead {
@@ -22,10 +25,16 @@ struct Lead {
     /// Its first sixteen bytes as one word, and a mask of those that it has.
     head: u128,
     mask: u128,
+    /// With the keys of the objects around it.
     key: String,
     column: Option<usize>,
-    /// Whether the statement says what kind of value it has.
-    is_declared: bool,
+    /// Whether a plain value goes to `column` as it is.
+    is_plain: bool,
+    packs_dates: bool,
+    /// Whether it, or a field inside it, may be read.
+    is_read: bool,
+    /// Those of the object that follows, unless that is wanted as a whole.
+    inner: Option<Leads>,
 }
 
 type Leads = Vec<Vec<Lead>>;
@@ -123,7 +132,15 @@ impl Recorder<'_> {
 
     /// Where the next line starts, if this one is one object with plain keys.
     #[inline(always)]
-    fn usual_line(&mut self, text: &str, mut at: usize, leads: &mut Leads) -> Option<usize> {
+    fn usual_line(&mut self, text: &str, at: usize, leads: &mut Leads) -> Option<usize> {
+        let (bytes, after) = (text.as_bytes(), self.object(text, at, leads, "", 0)?);
+        let end = if bytes.get(after) == Some(&b'\n') { after } else { skip_spaces(bytes, after) };
+        (*bytes.get(end)? == b'\n').then_some(end + 1)
+    }
+
+    /// Where the object ends. `path` is its own key, and `depth` the number of objects around it.
+    #[inline(always)]
+    fn object(&mut self, text: &str, mut at: usize, leads: &mut Leads, path: &str, depth: usize) -> Option<usize> {
         let bytes = text.as_bytes();
         for position in 0.. {
             if position > 0 && bytes.get(at) == Some(&b'}') {
@@ -131,17 +148,23 @@ impl Recorder<'_> {
             }
             let lead =
                 match leads.get(position).and_then(|known| known.iter().position(|lead| lead.stands_at(bytes, at))) {
-                    Some(known) => &leads[position][known],
-                    None => self.learn_lead(text, at, position, leads)?,
+                    Some(known) => &mut leads[position][known],
+                    None => self.learn_lead(text, at, position, leads, path)?,
                 };
-            at = self.value(text, at + lead.bytes.len(), lead)?;
+            at = self.value(text, at + lead.bytes.len(), lead, depth)?;
         }
-        let end = if bytes.get(at + 1) == Some(&b'\n') { at + 1 } else { skip_spaces(bytes, at + 1) };
-        (*bytes.get(end)? == b'\n').then_some(end + 1)
+        Some(at + 1)
     }
 
     #[cold]
-    fn learn_lead<'l>(&mut self, text: &str, start: usize, position: usize, leads: &'l mut Leads) -> Option<&'l Lead> {
+    fn learn_lead<'l>(
+        &mut self,
+        text: &str,
+        start: usize,
+        position: usize,
+        leads: &'l mut Leads,
+        path: &str,
+    ) -> Option<&'l mut Lead> {
         let bytes = text.as_bytes();
         let after = |at: usize, mark: u8| {
             Some(skip_spaces(bytes, at)).filter(|at| bytes.get(*at) == Some(&mark)).map(|at| at + 1)
@@ -157,54 +180,73 @@ impl Recorder<'_> {
             .fold((0, 0), |(head, mask), &byte| (head << 8 | u128::from(byte), mask << 8 | 0xff));
         leads.resize_with(leads.len().max(position + 1), Vec::new);
         leads[position].truncate(KEYS_PER_POSITION - 1);
-        let is_special = key.is_empty() || self.options.pairs.iter().any(|[list, ..]| list.starts_with(key));
-        if is_special {
+        let key = Some(key).filter(|key| !key.is_empty())?;
+        let key = if path.is_empty() { key.into() } else { format!("{path}.{key}") };
+        let Recorder { options, context, .. } = *self;
+        if options.pairs.iter().any(|[list, ..]| list.starts_with(&key)) {
             return None;
         }
-        let column = self.builder.column(key, self.options, self.context);
-        leads[position].insert(
-            0,
-            Lead {
-                bytes: lead.into(),
-                head,
-                mask,
-                key: key.into(),
-                column,
-                is_declared: self.options.declares_kind(key),
-            },
-        );
-        leads[position].first()
+        let is_whole = context.fields.named.contains(&key) || !options.pairs.is_empty();
+        // The fields inside a list or an object come before its own, so that one must not be made yet.
+        let (is_read, is_declared) = (context.may_read(&key), options.declares_kind(&key));
+        let is_nested = is_read && matches!(bytes.get(start + lead.len()), Some(b'[' | b'{'));
+        let column = if is_nested { None } else { self.builder.column(&key, options, context) };
+        let lead = Lead {
+            bytes: lead.into(),
+            head,
+            mask,
+            column,
+            is_plain: !is_declared && !is_nested,
+            packs_dates: context.packs_dates(&key, options),
+            is_read,
+            inner: (!is_whole && !is_declared).then(Leads::new),
+            key,
+        };
+        leads[position].insert(0, lead);
+        leads[position].first_mut()
     }
 
     /// Where the value ends.
     #[inline(always)]
-    fn value(&mut self, text: &str, at: usize, lead: &Lead) -> Option<usize> {
+    fn value(&mut self, text: &str, at: usize, lead: &mut Lead, depth: usize) -> Option<usize> {
         let bytes = text.as_bytes();
         let (value, end) = match &bytes[at..] {
-            _ if lead.is_declared => return self.any_value(text, at, lead),
+            _ if !lead.is_plain => return self.any_value(text, at, lead, depth),
             [b't', b'r', b'u', b'e', ..] => (Value::TRUE, at + 4),
             [b'f', b'a', b'l', b's', b'e', ..] => (Value::FALSE, at + 5),
             [b'n', b'u', b'l', b'l', ..] => (Value::MISSING, at + 4),
             [b'0', b'0'..=b'9', ..] | [b'-', b'0', b'0'..=b'9', ..] => return None,
             [b'"', ..] => match plain_string(bytes, at + 1) {
                 Some(end) if lead.column.is_some() => {
-                    (self.builder.text(text, at + 1, end, |text, terms| Some(terms.string(text)))?, end + 1)
+                    let date = lead.packs_dates.then(|| cell::packed_date(&bytes[at + 1..end])).flatten();
+                    let string = || self.builder.text(text, at + 1, end, |text, terms| Some(terms.string(text)));
+                    (date.or_else(string)?, end + 1)
                 }
                 Some(end) => return Some(end + 1),
-                None => return self.any_value(text, at, lead),
+                None => return self.any_value(text, at, lead, depth),
             },
             _ => match plain_number(bytes, at) {
                 Some(found) => found,
-                None => return self.any_value(text, at, lead),
+                None => return self.any_value(text, at, lead, depth),
             },
         };
         lead.column.is_none_or(|column| self.builder.set(column, value)).then_some(end)
     }
 
     #[inline(never)]
-    fn any_value(&mut self, text: &str, at: usize, lead: &Lead) -> Option<usize> {
-        let line_end = at + memchr::memchr(b'\n', &text.as_bytes()[at..])?;
-        let (node, length) = json::first(&text[at..line_end])?;
+    fn any_value(&mut self, text: &str, at: usize, lead: &mut Lead, depth: usize) -> Option<usize> {
+        let rest = &text.as_bytes()[at..];
+        let has_keys = rest.first() == Some(&b'{') && rest.get(skip_spaces(rest, 1)) != Some(&b'}');
+        if let Some(inner) = lead.inner.as_mut().filter(|_| has_keys && depth < MOST_DEPTH)
+            && Optimisation::NestedJsonLines.used()
+        {
+            return self.object(text, at, inner, &lead.key, depth + 1);
+        }
+        let rest = &text[at..at + memchr::memchr(b'\n', rest)?];
+        if !lead.is_read && !has_keys && Optimisation::NestedJsonLines.used() {
+            return json::length_of_first(rest, depth + 1).map(|length| at + length);
+        }
+        let (node, length) = json::first(rest, depth + 1)?;
         self.fields(&node, &mut lead.key.clone()).ok().map(|()| at + length)
     }
 }

@@ -83,7 +83,11 @@ fn column_name(table: &Table, column: usize) -> Option<String> {
 
 /// A range if there are many numbers, else the first few values.
 fn examples(table: &Table, column: usize, rows: &[u32], trace: &Trace) -> Option<String> {
-    let values = || rows.iter().filter_map(|&row| table.columns[column].get(row as usize).present());
+    // Where each record has keys of its own, a column spans few of the rows.
+    let column = &table.columns[column];
+    let position = |row: usize| rows.partition_point(|other| (*other as usize) < row);
+    let rows = &rows[position(column.first)..position(column.first + column.values.len())];
+    let values = || rows.iter().filter_map(|&row| column.get(row as usize).present());
     let mut first = IndexSet::new();
     let more = values().any(|value| first.insert(value) && first.len() > EXAMPLES);
     let numbers = || values().map(|value| trace.terms.as_number(value));

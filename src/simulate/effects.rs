@@ -66,11 +66,11 @@ impl Performer {
             }
             Action::Over { choices, one, action, span } => {
                 let bindings = tracker.choices(choices).filter(|_| self.settings.len() <= self.limit);
-                let mut bindings =
-                    bindings.ok_or_else(|| Fault::new(Code::Limit, *span, "this has too many bindings"))?;
+                let all = bindings.ok_or_else(|| Fault::new(Code::Limit, *span, "this has too many bindings"))?;
+                let mut bindings = &all[..];
                 if *one {
                     let chosen = bindings.get(self.dice.below(bindings.len() as u64) as usize);
-                    bindings = vec![chosen.ok_or_else(|| no_value(*span))?.clone()];
+                    bindings = std::slice::from_ref(chosen.ok_or_else(|| no_value(*span))?);
                 }
                 bindings.iter().try_for_each(|values| {
                     tracker.bind(&choices.vars, values);

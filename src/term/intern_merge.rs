@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// A thread's table is emptied if it is larger than this and still grows at nearly its highest rate. Its values then
 /// rarely recur, so keeping them saves nothing.
-const MOST_KEPT: usize = 1 << 18;
+const MOST_KEPT: usize = 1 << 16;
 
 #[derive(Debug)]
 pub(crate) struct Sender {

@@ -22,8 +22,9 @@ enum Form {
     Rounded(f64),
 }
 
-fn power_of_ten(exponent: u32) -> Option<i128> {
-    const POWERS: [i128; 39] = {
+#[inline]
+pub(crate) fn power_of_ten(exponent: u32) -> Option<i128> {
+    static POWERS: [i128; 39] = {
         let mut powers = [1; 39];
         let mut index = 1;
         while index < powers.len() {
@@ -271,7 +272,11 @@ impl Eq for Number {}
 
 impl Hash for Number {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.to_f64().to_bits().hash(state);
+        // Stored numbers are canonical. Long neighbours share their float, so an exact one is known by its digits.
+        match self.canonical().0 {
+            Form::Exact { digits, scale } => (digits, scale).hash(state),
+            Form::Rounded(float) => float.to_bits().hash(state),
+        }
     }
 }
 

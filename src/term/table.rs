@@ -1,7 +1,7 @@
 //! The table that gives every text and compound one index.
 
 use super::numerals::Numerals;
-use super::{Number, Term, Value};
+use super::{Number, PackedDate, Term, Value};
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use std::cmp::Ordering;
@@ -155,8 +155,9 @@ impl Terms {
         match value.entry() {
             Some(index) => self.entry(index),
             None if value == Value::MISSING => View::Missing,
-            None if value == Value::STRANGER => View::Text("\0"),
-            None => View::Bool(value == Value::TRUE),
+            None if value == Value::TRUE || value == Value::FALSE => View::Bool(value == Value::TRUE),
+            // No property reads a packed date, so that too is a text that equals none of its own.
+            None => View::Text("\0"),
         }
     }
 
@@ -349,7 +350,7 @@ impl Terms {
             View::Missing => Term::text(""),
             View::Bool(truth) => Term::Bool(truth),
             View::Number(number) => Term::Number(number),
-            View::Text(text) => Term::text(text),
+            View::Text(text) => Term::Text(PackedDate::of(value).map_or_else(|| text.into(), PackedDate::text)),
             View::List(items) => Term::List(all(items)),
             View::Compound(name, args) => Term::Compound(self.as_text(name).unwrap_or_default().into(), all(args)),
         }
@@ -379,7 +380,10 @@ impl Terms {
     /// Adds the entries of `other` that `renamed` does not reach yet.
     pub(super) fn absorb_rest(&mut self, other: &Terms, renamed: &mut Vec<Value>) {
         let mut parts: Vec<Value> = Vec::new();
-        for index in renamed.len()..other.len() {
+        // Lookups that do not depend on each other can wait for memory together.
+        let find = |index: usize| if let text @ View::Text(_) = other.entry(index) { self.find(text) } else { None };
+        let known: Vec<Option<Value>> = (renamed.len()..other.len()).map(find).collect();
+        for (index, known) in (renamed.len()..).zip(known) {
             let rename = |value: &Value| value.renamed(renamed);
             parts.clear();
             let value = match other.entry(index) {
@@ -391,6 +395,7 @@ impl Terms {
                     parts.extend(args.iter().map(rename));
                     self.compound(rename(&name), &parts)
                 }
+                text @ View::Text(_) => known.unwrap_or_else(|| self.intern(text)),
                 plain => self.intern(plain),
             };
             renamed.push(value);

@@ -25,6 +25,8 @@ impl Value {
     pub const TRUE: Value = Value(-3 << TAG_BITS | ENTRY);
     /// Equal to nothing in any trace. It stands for the values of fields that were not read.
     pub const STRANGER: Value = Value(-4 << TAG_BITS | ENTRY);
+    /// So many of the negative entries are kept for values such as those above. The rest hold a payload.
+    pub(super) const RESERVED: u64 = 8;
     /// Neighbouring integers and neighbouring entries differ by `1 << SPACING`.
     pub const SPACING: u32 = TAG_BITS;
 
@@ -52,6 +54,17 @@ impl Value {
 
     pub fn from_entry(index: usize) -> Value {
         Value((index as i64) << TAG_BITS | ENTRY)
+    }
+
+    /// For a payload of less than `2^58 - RESERVED`.
+    pub(super) fn from_payload(payload: u64) -> Value {
+        Value(-((payload + Value::RESERVED) as i64) << TAG_BITS | ENTRY)
+    }
+
+    #[inline]
+    pub(super) fn payload(self) -> Option<u64> {
+        let is_negative_entry = self.0 & TAG_MASK == ENTRY && self.0 < 0;
+        (self.0 >> TAG_BITS).unsigned_abs().checked_sub(Value::RESERVED).filter(|_| is_negative_entry)
     }
 
     pub fn entry(self) -> Option<usize> {

@@ -25,6 +25,21 @@ impl Default for TimeSet {
     }
 }
 
+impl Run {
+    /// Takes up to `length` points from its start, or from its end.
+    #[inline]
+    pub fn split_off(&mut self, length: u64, from_end: bool) -> TimeSet {
+        let taken = length.min(self.end - self.start);
+        if from_end {
+            self.end -= taken;
+            TimeSet::range(self.end, self.end + taken)
+        } else {
+            self.start += taken;
+            TimeSet::range(self.start - taken, self.start)
+        }
+    }
+}
+
 impl TimeSet {
     #[inline]
     pub fn from_runs(runs: Runs) -> TimeSet {

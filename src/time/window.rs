@@ -59,6 +59,18 @@ impl Window {
         }
     }
 
+    /// Whether it reaches an end of every trace.
+    pub fn is_unbounded(self) -> bool {
+        self.low.is_none() && self.min_points.is_none() || self.high.is_none() && self.max_points.is_none()
+    }
+
+    /// 1 for the window of `next`, and -1 for that of `previous`.
+    pub fn shift(self) -> Option<i64> {
+        self.min_points.filter(|points| {
+            points.abs() == 1 && self.max_points == self.min_points && self.low.is_none() && self.high.is_none()
+        })
+    }
+
     /// For the window of a temporal operator: whether it looks ahead.
     pub fn is_future(self) -> bool {
         self.min_points.is_some_and(|points| points >= 0)

@@ -43,6 +43,18 @@ impl Column {
         }
     }
 
+    /// Marks at least each row whose value differs from that of the row before.
+    pub fn mark_changes(&self, marks: &mut [bool]) {
+        let (mut row, mut last) = (self.first, Value::MISSING.0);
+        self.values.for_each(|bits| {
+            marks[row] |= std::mem::replace(&mut last, bits) != bits;
+            row += 1;
+        });
+        if let Some(after) = marks.get_mut(row) {
+            *after = true;
+        }
+    }
+
     /// Moves the values to another table of terms, given what each entry is called there.
     pub fn rename(&mut self, renamed: &[Value]) {
         let is_blank = matches!(self.values, Ints::Line { stride: 0, first, .. } if first == Value::MISSING.0);

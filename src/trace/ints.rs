@@ -231,8 +231,49 @@ impl Ints {
 
     /// The items at `rows`, in that order.
     pub fn gather(&self, rows: &[u32]) -> Ints {
+        if let (Some(&first), Some(&last)) = (rows.first(), rows.last())
+            && last.wrapping_sub(first) as usize + 1 == rows.len()
+            && rows.iter().zip(first..).fold(true, |all, (row, expected)| all & (*row == expected))
+        {
+            return self.slice(first as usize..last as usize + 1);
+        }
         with_items!(self, items => Width::wrap(rows.iter().map(|&row| items[row as usize]).collect()),
             _ => Ints::packed(self.bytes(), rows.iter().map(|&row| self.get(row as usize))))
+    }
+
+    /// The items of a range, each made something else.
+    pub fn map_range<T>(&self, range: Range<usize>, change: impl Fn(i64) -> T) -> Vec<T> {
+        with_items!(self, items => items[range].iter().map(|item| change(item.wide())).collect(),
+            _ => range.map(|index| change(self.get(index))).collect())
+    }
+
+    fn slice(&self, range: Range<usize>) -> Ints {
+        with_items!(self, items => Width::wrap(items[range].to_vec()),
+            &Ints::Line { stride, .. } => Ints::Line { first: self.get(range.start), stride, len: range.len() })
+    }
+
+    /// The same items, as a line or narrower if they allow it.
+    pub fn repacked(&self) -> Ints {
+        if self.len() <= BLOCK {
+            Ints::from_slice(&self.map_range(0..self.len(), |item| item))
+        } else {
+            self.map(|item| item)
+        }
+    }
+
+    /// The first of `rows` that is at least `least`, in sorted items. The search starts at `near`.
+    #[inline(always)]
+    pub fn first_from(&self, rows: &Range<usize>, least: i64, near: usize) -> usize {
+        #[inline(always)]
+        fn search(rows: &Range<usize>, near: usize, is_before: impl Fn(usize) -> bool) -> usize {
+            if near < rows.end && is_before(near) {
+                return gallop(near + 1, rows.end, is_before);
+            }
+            near - gallop(0, near - rows.start, |back| !is_before(near - 1 - back))
+        }
+        let near = near.max(rows.start).min(rows.end);
+        with_items!(self, items => search(rows, near, |row| items[row].wide() < least),
+            _ => search(rows, near, |row| self.get(row) < least))
     }
 
     pub fn map(&self, mut change: impl FnMut(i64) -> i64) -> Ints {

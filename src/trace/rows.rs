@@ -46,13 +46,12 @@ impl Batch {
     }
 
     /// Fills an empty batch with whole columns. It must be taken next.
-    pub fn add_rows<'a>(&mut self, columns: impl Iterator<Item = (usize, &'a [i64])>, lines: std::ops::Range<u64>) {
+    pub fn add_rows<'a>(&mut self, columns: impl Iterator<Item = (usize, &'a [i64])>, lines: Ints) {
         let mut columns: Vec<(usize, Column)> =
             columns.map(|(column, values)| (column, Ints::from_slice(values).into())).collect();
         columns.sort_by_key(|(column, _)| *column);
         let (fields, columns) =
             columns.into_iter().map(|(column, values)| (self.fields[column].clone(), values)).unzip();
-        let lines = Ints::counting(lines.start as i64, (lines.end - lines.start) as usize);
         self.whole = Some(Rows { fields, columns, lines });
     }
 
@@ -104,7 +103,7 @@ impl Rows {
     }
 
     pub fn gather(&self, rows: &[u32]) -> Rows {
-        let columns = self.columns.iter().map(|column| column.gather(rows, self.len()).into()).collect();
+        let columns = self.columns.iter().map(|column| column.gather(rows, self.len()).repacked().into()).collect();
         Rows { fields: self.fields.clone(), columns, lines: self.lines.gather(rows) }
     }
 }

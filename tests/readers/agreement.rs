@@ -1,6 +1,7 @@
 //! Generated input reads as the values that it was made of: in every format, by the fast paths and by the general
 //! parsers, and however the optimisations are switched.
 
+use crate::shortcuts;
 use crate::support::{EVERY_X, attempt, check, folder, gzip, in_every_setting, seeded, utf16, zstd};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -22,6 +23,7 @@ static JSON_LINES: Suite = Suite::new(|| run(20, json_lines(), Table::reads_as_g
 static LONG_CSV: Suite = Suite::new(|| run(2, long_files(Shape::csv), Table::reads_as_generated));
 static LONG_JSON_LINES: Suite = Suite::new(|| run(2, long_files(Shape::json_lines), Table::reads_as_generated));
 static MANY_NAMES: Suite = Suite::new(|| run(1, many_names(), Table::reads_as_generated));
+static SHORTCUTS: Suite = Suite::new(|| run(120, shortcuts::cases(), shortcuts::reads_alike));
 static FACTS: Suite = Suite::new(|| run(60, fact_lines(), |lines| facts_read_as_generated(lines)));
 
 fn run<S: Strategy>(count: u32, cases: S, test: impl Fn(&S::Value) -> Runs<TestCaseError>) -> Runs<String> {
@@ -72,6 +74,11 @@ fn a_column_of_many_names_reads_as_generated() {
 }
 
 #[test]
+fn quotes_dates_nesting_and_pieces_change_nothing() {
+    assert_agrees(&SHORTCUTS);
+}
+
+#[test]
 fn plain_facts_read_as_generated() {
     assert_agrees(&FACTS);
 }
@@ -79,7 +86,9 @@ fn plain_facts_read_as_generated() {
 #[test]
 fn every_optimisation_of_the_readers_is_reached() {
     let mut runs = Vec::new();
-    for suite in [&FACTS, &MANY_NAMES, &LONG_JSON_LINES, &LONG_CSV, &JSON_LINES, &DIGIT_LINES, &CSV, &FORMATS] {
+    for suite in
+        [&FACTS, &MANY_NAMES, &LONG_JSON_LINES, &LONG_CSV, &JSON_LINES, &DIGIT_LINES, &CSV, &FORMATS, &SHORTCUTS]
+    {
         runs.extend(suite.as_ref().expect("some cases did not run, as another test found a disagreement"));
     }
     let is_missed = |optimisation: &&Optimisation| runs.iter().all(|counters| counters.of(**optimisation) == 0);

@@ -223,7 +223,7 @@ fn dates_of_different_forms_are_not_ordered_as_texts_unsaid() {
 
 #[test]
 fn other_marks_of_a_missing_number() {
-    expect("a.csv", "t,x\n1,None\n2,-nan\n3,4\n", &[("always (row(x: _) => row(x > 3))", "holds")]);
+    expect("a.csv", "t,x\n1,None\n2,-nan\n3,4\n", &[("always (row(x: _) => row(x: 4))", "holds")]);
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod parquet;
 mod paths;
 mod recipes;
 mod roles;
+mod shortcuts;
 #[cfg(feature = "sqlite")]
 mod sqlite;
 mod support;

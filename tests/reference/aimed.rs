@@ -21,6 +21,8 @@ const AIMS: &[Aim] = &[
     Aim { property: response_without_variables, lengths: LONG, count: 2 },
     Aim { property: lists_with_a_given_head, lengths: SHORT, count: 20 },
     Aim { property: until_with_time_variables, lengths: SHORT, count: 30 },
+    Aim { property: earlier_value_nearby, lengths: SHORT, count: 30 },
+    Aim { property: one_value_on_every_occasion, lengths: SHORT, count: 20 },
     Aim { property: count_in_a_window, lengths: SHORT, count: 30 },
 ];
 
@@ -54,6 +56,27 @@ fn until_with_time_variables(author: &mut Author) -> Formula {
     let on_the_way = order(0, "<=", 2).join("&", order(2, "<", 1)).join("=>", held);
     let body = order(0, "<=", 1).join("&", goal).join("&", on_the_way.quantified("forall", vec![Sort::Time]));
     body.quantified("exists", vec![Sort::Time]).quantified("forall", vec![Sort::Time])
+}
+
+/// `forall X, Y, Z. never (w(X, Y) & once u(Z) & X <= Z & Z <= Y)`
+fn earlier_value_nearby(author: &mut Author) -> Formula {
+    let at_most = |a: usize, b: usize| Formula::Compare(Variable(a), "<=", Variable(b));
+    let earlier = author.relation("u", vec![Variable(2)]).under("once", None);
+    let found = author.relation("w", vec![Variable(0), Variable(1)]).join("&", earlier);
+    found
+        .join("&", at_most(0, 2))
+        .join("&", at_most(2, 1))
+        .under("never", None)
+        .quantified("forall", vec![Sort::Unsorted; 3])
+}
+
+/// `forall X. always (w(_, X) => exists Y. historically (u(X) => once w(X, Y)))`
+fn one_value_on_every_occasion(author: &mut Author) -> Formula {
+    let held = author.relation("w", vec![Variable(0), Variable(1)]).under("once", None);
+    let each_time = author.relation("u", vec![Variable(0)]).join("=>", held).under("historically", None);
+    let demand = each_time.quantified("exists", vec![Sort::Unsorted]);
+    let present = author.relation("w", vec![Wildcard, Variable(0)]);
+    present.join("=>", demand).under("always", None).quantified("forall", vec![Sort::Unsorted])
 }
 
 /// `forall X. always (w(X, _) => count(Y where once[0,3 points] w(X, Y)) <= 1)`

@@ -6,7 +6,7 @@ use crate::{naive, random};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestError, TestRunner};
 use std::cell::Cell;
-use tracecheck::{Checker, Reader, Simulator, Spec, Verdict};
+use tracecheck::{Checker, Optimisation, Reader, Simulator, Spec, Switches, Verdict};
 
 /// Runs `test` on `PROPTEST_CASES` models, 256 by default, and makes sure that rules fire in most of them.
 fn for_models(seed: u64, with_chance: bool, test: impl Fn(&Model, &Spec, &Simulator) -> TestCaseResult) {
@@ -76,4 +76,24 @@ fn no_written_trace_violates_its_models_rules() {
         prop_assert_ne!(report.verdict(), Verdict::Fails, "{}{}", model.text(), text);
         Ok(())
     });
+}
+
+#[test]
+fn an_aggregate_that_follows_its_changes_gives_the_same_story() {
+    let model = "clock 0..40
+sort Kind = {a, b}
+rule Drops: forall T, K: Kind. T = now ->>[0,3,1,4] exists N: 1..4. item(K, T, N)
+rule Clears: forall T. T = now & T mod 9 = 0 ->> quiet
+rule Counts: forall N. N = count(K, T where item(K, T, _)) ->> counted(N)
+rule Sums: forall K: Kind, S. !quiet & S = sum(N / 4 + T for T, N where item(K, T, N) & N > 1) ->> summed(K, S)
+rule Thirds: forall S. S = avg(N / 3 for K, T, N where item(K, T, N)) ->> averaged(S)
+rule Tops: forall M. quiet & M = max(T * N for T, N where item(a, T, N)) ->> topped(M)";
+    let spec = Spec::parse(model).unwrap();
+    let simulator = Simulator::new(&spec).unwrap();
+    for seed in 0..4 {
+        let [(plain, _), (followed, counters)] =
+            [Switches::ALL_OFF, Switches::TINY].map(|switches| switches.run(|| simulator.run(seed).unwrap().to_text()));
+        assert!(counters.of(Optimisation::FollowedAggregates) > 0);
+        assert_eq!(followed, plain);
+    }
 }

@@ -105,6 +105,9 @@ impl Addends {
     pub(super) fn fit(&self, probe: &mut Probe<'_>) -> Fit {
         let trace = probe.trace();
         let is_one_point = self.window.min_points.is_some() && self.window.min_points == self.window.max_points;
+        if is_one_point && probe.are_plainly_distinct(&self.atom, &self.vars) {
+            return Fit::Unknown;
+        }
         let [low, high] = self.window.lengths(&trace.clock);
         let zero = |is_own_point: bool| is_own_point.then_some(Number::ZERO);
         let ends =

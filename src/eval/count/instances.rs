@@ -5,6 +5,7 @@ use super::earliest::Earliest;
 use super::tally::{Counts, Request, Resources, Tally};
 use crate::eval::exec::{Engine, Flow, Several, Stop};
 use crate::eval::plan::Query;
+use crate::optimisation::count_steps;
 use crate::spec::Var;
 use crate::time::TimeSet;
 
@@ -18,7 +19,9 @@ impl Engine<'_> {
             count_in_chunks(self, requests, resources, &mut tallies);
         }
         let finish = |(&(query, _), tally): (&Request<'_>, Flow<Tally>)| {
-            tally.and_then(|tally| self.finish(query, tally)).map_err(Stop::culprit)
+            let counts = tally.and_then(|tally| self.finish(query, tally));
+            count_steps(self.budget.spent);
+            counts.map_err(Stop::culprit)
         };
         requests.iter().zip(tallies).map(finish).collect()
     }

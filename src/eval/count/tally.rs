@@ -48,13 +48,14 @@ impl Tally {
     /// Adds the instances of one part, at the points of `context`.
     pub fn add_part(&mut self, engine: &mut Engine<'_>, query: &Query, index: usize, context: &TimeSet) -> Flow {
         let part = &query.parts[index];
-        if let Some(awaited) = &part.awaited {
+        for awaited in &part.awaited {
             engine.generate(awaited, context, &mut |_, points| {
                 self.counts.pending += u128::from(points.len());
                 Ok(())
             })?;
         }
-        engine.generate(&part.doubtful, context, &mut |engine, doubtful| {
+        engine.budget.runs_to_the_end = true;
+        let flow = engine.generate_all(&part.doubtful, context, &mut |engine, doubtful| {
             let all = doubtful.len();
             let violated = match &part.violated {
                 Some(filter) => engine.filter(filter, &doubtful)?,
@@ -63,6 +64,8 @@ impl Tally {
             self.counts.violations += u128::from(violated.len());
             self.counts.pending += u128::from(all - violated.len());
             self.earliest.offer(engine, index, part, &violated)
-        })
+        });
+        engine.budget.runs_to_the_end = false;
+        flow
     }
 }

@@ -37,6 +37,27 @@ impl Accumulator {
         }
     }
 
+    /// The aggregate of `count` bindings at once. Unless it is a count, they have these values.
+    pub fn of_all(op: AggregateOp, count: usize, values: &[Value], terms: &mut Terms) -> Value {
+        let mut accumulator = Accumulator::new(op);
+        let are_decimals = || values.iter().all(|value| value.as_decimal().is_some());
+        if op == AggregateOp::Count {
+            accumulator.count = count as u64;
+        } else if matches!(op, AggregateOp::Sum | AggregateOp::Avg)
+            && let Some(sum) = decimal_sum(values)
+        {
+            (accumulator.count, accumulator.sum) = (count as u64, Some(sum));
+        } else if matches!(op, AggregateOp::Min | AggregateOp::Max) && are_decimals() {
+            let order = |a: &Value, b: &Value| terms.order(*a, *b).unwrap_or(std::cmp::Ordering::Equal);
+            let values = values.iter().copied();
+            let extreme = if op == AggregateOp::Min { values.min_by(order) } else { values.max_by(order) };
+            return extreme.unwrap_or(Value::MISSING);
+        } else {
+            values.iter().for_each(|&value| accumulator.change(value, true, terms));
+        }
+        accumulator.result(terms)
+    }
+
     #[inline]
     pub fn change(&mut self, value: Value, entering: bool, terms: &Terms) {
         step(&mut self.count, entering);
@@ -82,6 +103,11 @@ impl Accumulator {
             step(&mut self.non_numbers, entering);
         }
         number
+    }
+
+    /// Whether no sum has been rounded.
+    pub fn is_exact(&self) -> bool {
+        self.sum.is_some()
     }
 
     /// The different values, if one is asked for and there are more.
@@ -181,6 +207,20 @@ impl Accumulator {
             .into_iter()
             .try_fold(Number::ZERO, |sum, (number, times)| sum.plus(number.times(times.into())?))
     }
+}
+
+/// `None` unless all the values are short decimals, and their sum is exact.
+fn decimal_sum(values: &[Value]) -> Option<Number> {
+    if Value(values.iter().fold(0, |bits, value| bits | value.0)).as_small().is_some() {
+        return Some(Number::decimal(values.iter().map(|value| i128::from(value.0 >> Value::SPACING)).sum(), 0));
+    }
+    let mut by_scale = [0i128; 32];
+    for value in values {
+        let (digits, scale) = value.as_decimal()?;
+        by_scale[scale as usize % 32] += i128::from(digits);
+    }
+    let mut sums = (0..).zip(by_scale).filter(|(_, digits)| *digits != 0);
+    sums.try_fold(Number::ZERO, |sum, (scale, digits)| exact(sum.plus(Number::decimal(digits, scale))))
 }
 
 fn exact(number: Option<Number>) -> Option<Number> {

@@ -96,6 +96,12 @@ impl<'t> Engine<'t> {
             }
             Source::Aggregate { op, value, body, over_points: false, memo } => {
                 self.memoised(memo, context, |this, context| {
+                    if Optimisation::FollowedAggregates.is_on()
+                        && let Some(total) = this.followed(*op, *value, body, memo)?
+                    {
+                        Optimisation::FollowedAggregates.count();
+                        return Ok(Steps::constant(total, context));
+                    }
                     if *op == AggregateOp::Count
                         && value.is_none()
                         && let Some((span, lookup)) = Optimisation::SlidingCount.attempt(|| this.windowed_events(body))
@@ -125,6 +131,13 @@ impl<'t> Engine<'t> {
         body: &Generator,
         context: &TimeSet,
     ) -> Flow<Steps> {
+        if op != AggregateOp::Only
+            && Optimisation::TotalOfEachPoint.is_on()
+            && let Some(steps) = self.total_of_each_point(op, value, body, context)?
+        {
+            Optimisation::TotalOfEachPoint.count();
+            return Ok(steps);
+        }
         let mut starts = Vec::new();
         let mut ends = Vec::new();
         self.generate(body, &without_gaps(context), &mut |this, points| {

@@ -9,6 +9,7 @@ use crate::spec::Var;
 use crate::term::Value;
 use crate::time::{Run, Runs, TimeSet, push_run};
 use smallvec::SmallVec;
+use std::ops::{ControlFlow, Range};
 
 /// Rows of an index.
 pub(super) type Rows = SmallVec<[u32; 32]>;
@@ -98,7 +99,7 @@ impl<'t> Engine<'t> {
     }
 
     #[inline(always)]
-    fn bind_row(&mut self, vars: &[Var], index: &Index, first_column: usize, row: usize) {
+    pub(super) fn bind_row(&mut self, vars: &[Var], index: &Index, first_column: usize, row: usize) {
         for (&var, column) in vars.iter().zip(&index.columns[first_column..]) {
             self.bindings.set(var, Value(column.get(row)));
         }
@@ -115,10 +116,47 @@ impl<'t> Engine<'t> {
         rows: &mut Rows,
     ) -> Flow {
         let group = index.group(self.bindings.each(&lookup.keys));
-        index.each_in(group, context, hull, |row| rows.push(row as u32));
+        if lookup.limits.is_none() || !self.rows_in_bands(index, lookup, &group, context, rows)? {
+            index.each_in(group, context, hull, |row| rows.push(row as u32));
+        }
         if !rows.is_sorted_by(|a, b| index.compare_free(*a, *b).is_le()) {
             rows.sort_by(|a, b| index.compare_free(*a, *b));
         }
         self.budget.spend(rows.len() as u64)
+    }
+
+    /// Adds, in their order, at least the rows of the group that keep the lookup's limits and are true in `context`.
+    /// False if the limits do not apply.
+    fn rows_in_bands(
+        &mut self,
+        index: &Index,
+        lookup: &Lookup,
+        group: &Range<usize>,
+        context: &TimeSet,
+        rows: &mut Rows,
+    ) -> Flow<bool> {
+        let bands = (group.len() > 1).then(|| self.bindings.bands(lookup, index, self.clock())).flatten();
+        let (Some((values, bands)), Some(hull)) = (bands, context.hull()) else { return Ok(false) };
+        let mut steps = 0;
+        if index.times.ends.is_some() || context.weight() > group.len() as u64 {
+            index.each_in(group.clone(), context, hull, |row| {
+                steps += 1;
+                rows.extend(bands.iter().any(|band| values.admits(row, *band)).then_some(row as u32));
+            });
+            return self.budget.spend(steps / 4).map(|()| true);
+        }
+        let mut keep = |row: usize| {
+            rows.push(row as u32);
+            ControlFlow::Continue(())
+        };
+        let mut end = group.start;
+        for run in context.runs().iter() {
+            let start = index.first_from(group, run.start, end);
+            end = index.first_from(group, run.end, start);
+            steps += bands.iter().map(|band| values.each(group, start..end, *band, &mut keep)).sum::<u64>();
+        }
+        rows.sort_unstable();
+        rows.dedup();
+        self.budget.spend(steps).map(|()| true)
     }
 }

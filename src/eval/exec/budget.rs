@@ -2,6 +2,7 @@
 
 use crate::interrupt::Interrupt;
 use crate::spec::Var;
+use crate::term::Number;
 
 /// A binding that is held in memory counts as this many steps, which bounds memory along with time.
 pub(super) const STEPS_FOR_HOLDING: u64 = 24;
@@ -23,17 +24,25 @@ pub(crate) struct Budget {
     pub limit: u64,
     /// Once it is raised, every step is over the budget.
     pub interrupt: Interrupt,
+    /// Whether every binding of the running generator is wanted.
+    pub runs_to_the_end: bool,
 }
 
 impl Budget {
     pub fn unlimited() -> Budget {
-        Budget { spent: 0, limit: u64::MAX, interrupt: Interrupt::default() }
+        Budget { spent: 0, limit: u64::MAX, interrupt: Interrupt::default(), runs_to_the_end: false }
     }
 
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Flow {
         self.spent = self.spent.saturating_add(steps);
         if self.spent > self.limit || self.interrupt.is_raised() { Err(Stop::OverBudget(None)) } else { Ok(()) }
+    }
+
+    /// Fails at once where so many steps are sure to come, and are too many.
+    pub fn foresee(&self, steps: Number) -> Flow {
+        let is_hopeless = self.runs_to_the_end && steps > self.limit.into();
+        if is_hopeless { Err(Stop::OverBudget(None)) } else { Ok(()) }
     }
 
     /// Refuses to hold more bindings in memory than the limit allows.

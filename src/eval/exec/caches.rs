@@ -2,9 +2,10 @@
 
 use super::active_domain::ActiveDomain;
 use super::derived::Derivation;
+use super::following::Follower;
 use super::memo_table::MemoTables;
 use super::scope::ValueSet;
-use crate::eval::index::{Index, Matcher};
+use crate::eval::index::{Index, Key, Matcher};
 use crate::time::{Clock, Reach, Run, TimeSet, Window};
 use foldhash::HashMap;
 use std::rc::Rc;
@@ -40,6 +41,8 @@ pub(super) struct Caches {
     pub traces: Vec<TraceCache>,
     pub sorts: Slots<ValueSet>,
     pub matchers: Slots<Matcher>,
+    /// In a simulation: by the address of an aggregate's plan, and the values of its keys.
+    pub followers: HashMap<(usize, Key), Follower>,
 }
 
 #[derive(Default)]
@@ -56,7 +59,7 @@ pub(super) struct TraceCache {
 impl Caches {
     pub fn new(traces: usize) -> Caches {
         let traces = (0..=traces).map(|_| TraceCache::default()).collect();
-        Caches { traces, sorts: Slots::default(), matchers: Slots::default() }
+        Caches { traces, sorts: Slots::default(), matchers: Slots::default(), followers: HashMap::default() }
     }
 }
 

@@ -131,9 +131,18 @@ impl<'t> Engine<'t> {
 
     #[inline]
     pub(super) fn index(&mut self, lookup: &Lookup) -> Rc<Index> {
-        self.caches.traces[self.scope.position_number()].indexes.get_or_make(lookup.slot, || {
-            let keys = lookup.keys.len();
-            let vars = keys + lookup.free.len();
+        self.index_by(lookup, lookup.slot, lookup.keys.len())
+    }
+
+    /// With the same columns, and sorted by time alone.
+    pub(super) fn index_in_order(&mut self, lookup: &Lookup) -> Rc<Index> {
+        self.index_by(lookup, lookup.slot_in_order, 0)
+    }
+
+    #[inline]
+    fn index_by(&mut self, lookup: &Lookup, slot: usize, keys: usize) -> Rc<Index> {
+        self.caches.traces[self.scope.position_number()].indexes.get_or_make(slot, || {
+            let vars = lookup.keys.len() + lookup.free.len();
             Index::new(&lookup.atom, keys, vars, self.scope.trace(), self.facts.horizon(), &mut self.bindings.terms)
         })
     }

@@ -3,11 +3,11 @@
 use super::budget::{Flow, STEPS_FOR_HOLDING, Stop, until_enough};
 use super::engine::{Engine, Facts};
 use super::scope::ValueSet;
-use crate::eval::plan::{Filter, Generator, Lookup, Sort, Until};
+use crate::eval::plan::{Filter, Generator, Lookup, Sort};
 use crate::logic::Trend;
 use crate::spec::{Comparison, Expr, Landmark, Moment, Relation, Universe, Var};
 use crate::term::{Number, Term};
-use crate::time::{Run, Runs, TimeSet, Union, gallop, push_run, until};
+use crate::time::{Run, Runs, TimeSet, Union, gallop, push_run};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -39,6 +39,11 @@ impl Engine<'_> {
     }
 
     pub(super) fn filter_as_set(&mut self, filter: &Filter, context: &TimeSet) -> Flow<TimeSet> {
+        if matches!(filter, Filter::Reach(..) | Filter::Until(..))
+            && let Some(points) = self.filter_by_limits(filter, context)?
+        {
+            return Ok(points);
+        }
         let points = match filter {
             Filter::Bool(truth) => all_or_nothing(*truth, context),
             Filter::Atom(lookup) => self.filter_atom(lookup, context)?,
@@ -88,6 +93,22 @@ impl Engine<'_> {
         Ok(points)
     }
 
+    /// Where a window's atom has limits, short runs are best asked point by point: the rows that keep the limits in the
+    /// windows of all the points may be many.
+    fn filter_by_limits(&mut self, filter: &Filter, context: &TimeSet) -> Flow<Option<TimeSet>> {
+        let Some(sight) = self.limited_sight(filter).filter(|_| context.len() <= context.weight() * 64) else {
+            return Ok(None);
+        };
+        self.budget.spend(context.len())?;
+        let mut runs = Runs::new();
+        for point in context.points() {
+            if self.sees(&sight, point)? {
+                push_run(&mut runs, point, point + 1);
+            }
+        }
+        Ok(Some(TimeSet::from_runs(runs)))
+    }
+
     /// Each part is asked only where those before it hold.
     fn filter_all(&mut self, parts: &[Arc<Filter>], context: &TimeSet) -> Flow<TimeSet> {
         let Some((first, rest)) = parts.split_first() else { return Ok(context.clone()) };
@@ -123,25 +144,17 @@ impl Engine<'_> {
         }
     }
 
-    /// The part of `context` from which the hold lasts up to a point of `goal` in the window.
-    pub(super) fn hold_until(&mut self, plan: &Until, goal: &TimeSet, context: &TimeSet) -> Flow<TimeSet> {
-        let clock = self.clock();
-        let on_the_way = self.window(&plan.on_the_way);
-        let between = on_the_way.inverse.cover(context, clock).and(&on_the_way.forward.cover(goal, clock));
-        let hold = self.filter(&plan.hold, &between)?;
-        let window = self.window(&plan.window);
-        Ok(until(&hold, goal, &window.forward, plan.window.window.is_future(), clock).and(context))
-    }
-
     fn filter_any(&mut self, generator: &Generator, context: &TimeSet) -> Flow<TimeSet> {
         let mut union = Union::default();
         let all = context.len();
-        until_enough(self.generate(generator, context, &mut |_, points| {
+        let outer = std::mem::replace(&mut self.budget.runs_to_the_end, false);
+        let flow = self.generate(generator, context, &mut |_, points| {
             let covers_context = points.len() == all;
             union.add(points);
             if covers_context { Err(Stop::Enough) } else { Ok(()) }
-        }))?;
-        Ok(union.finish())
+        });
+        self.budget.runs_to_the_end = outer;
+        until_enough(flow).map(|()| union.finish())
     }
 
     fn filter_order(&mut self, comparison: Comparison, a: Moment, b: Moment, context: &TimeSet) -> TimeSet {

@@ -43,13 +43,7 @@ impl<'t> Engine<'t> {
             Generator::With(var, source, body) => self.generate_with(*var, source, body, context, sink),
             Generator::Distinct(vars, body) => self.distinct(vars, body, context, sink),
             Generator::Reach(span, body) => self.generate_within(span, body, context, sink),
-            Generator::Until(until, goal) => {
-                let seen = self.window(&until.window).inverse.cover(context, self.clock());
-                self.generate(goal, &seen, &mut |this, goal| {
-                    let points = this.hold_until(until, &goal, context)?;
-                    this.emit(points, sink)
-                })
-            }
+            Generator::Until(until, goal) => self.generate_until(until, goal, context, sink),
             Generator::At(moment, body) => {
                 let point = TimeSet::point(self.point(*moment, 0));
                 self.generate(body, &point, &mut |this, _| this.emit(context.clone(), sink))
@@ -75,7 +69,7 @@ impl<'t> Engine<'t> {
         self.emit(context.clone(), sink)
     }
 
-    fn join(&mut self, steps: &[Arc<Generator>], points: &TimeSet, sink: Sink<'_, 't>) -> Flow {
+    pub(super) fn join(&mut self, steps: &[Arc<Generator>], points: &TimeSet, sink: Sink<'_, 't>) -> Flow {
         let [step, rest @ ..] = steps else {
             return if points.is_empty() { Ok(()) } else { sink(self, points.clone()) };
         };
@@ -173,6 +167,7 @@ impl<'t> Engine<'t> {
             }
             Universe::Range(low, high) => {
                 let Some((low, high)) = self.range(low, high) else { return Ok(()) };
+                self.budget.foresee(high.minus(low).unwrap_or(high))?;
                 let integers = std::iter::successors(Some(low), |integer| integer.plus(Number::ONE));
                 for integer in integers.take_while(|integer| *integer <= high) {
                     let value = self.bindings.terms.number(integer);

@@ -85,7 +85,11 @@ impl Engine<'_> {
     }
 
     /// `None` if it takes more than `allowance`.
-    fn on_trial<T>(&mut self, allowance: u64, evaluate: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<Option<T>> {
+    pub(super) fn on_trial<T>(
+        &mut self,
+        allowance: u64,
+        evaluate: impl FnOnce(&mut Self) -> Flow<T>,
+    ) -> Flow<Option<T>> {
         let outer_limit = self.budget.limit;
         let trial_limit = self.budget.spent.saturating_add(allowance);
         self.budget.limit = outer_limit.min(trial_limit);

@@ -1,5 +1,6 @@
 //! Where answers for the whole trace are kept.
 
+use super::spells::Spells;
 use super::steps::Steps;
 use crate::eval::index::Key;
 use crate::time::TimeSet;
@@ -22,12 +23,14 @@ pub(super) type MemoTable<T> = Vec<HashMap<Key, Entry<T>>>;
 pub(super) struct MemoTables {
     sets: MemoTable<TimeSet>,
     steps: MemoTable<Steps>,
+    spells: MemoTable<Spells>,
 }
 
 impl MemoTables {
     pub fn clear(&mut self) {
         self.sets.clear();
         self.steps.clear();
+        self.spells.clear();
     }
 }
 
@@ -55,5 +58,15 @@ impl Answer for Steps {
 
     fn within(&self, context: &TimeSet) -> Steps {
         self.clipped(context)
+    }
+}
+
+impl Answer for Spells {
+    fn table(tables: &mut MemoTables) -> &mut MemoTable<Spells> {
+        &mut tables.spells
+    }
+
+    fn within(&self, context: &TimeSet) -> Spells {
+        Spells::within(self, context)
     }
 }

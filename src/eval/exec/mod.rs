@@ -1,18 +1,21 @@
 //! Runs plans.
 //!
 //! The [`Engine`] takes one binding of the variables at a time, and all time points at once. `filter` and `join` run
-//! the two kinds of plan, and call each other.
+//! the two kinds of plan, and call each other. Where each row is a binding of its own, `batch` takes many at once.
 
 mod accumulator;
 mod active_domain;
 mod aggregate;
 mod atoms;
+mod bands;
+mod batch;
 mod bindings;
 mod budget;
 mod caches;
 mod derived;
 mod engine;
 mod filter;
+mod following;
 mod intervals;
 mod join;
 mod median;
@@ -23,8 +26,11 @@ mod recursion;
 mod relation;
 mod scope;
 mod series;
+mod sight;
+mod spells;
 mod steps;
 mod texts;
+mod until;
 
 pub(crate) use bindings::Several;
 pub(crate) use budget::{Flow, Stop, until_enough};

@@ -43,6 +43,9 @@ impl Engine<'_> {
             Filter::Or(parts) => self.any_part_is(true, parts, point),
             Filter::At(moment, body) => self.holds(body, self.point(*moment, point)),
             Filter::Reach(span, body) => {
+                if let Some(sight) = self.limited_sight(filter) {
+                    return self.sees(&sight, point);
+                }
                 let seen = self.window(span).seen_from(point, self.clock());
                 let looks_back = seen.start < point && seen.end <= point + 1;
                 self.holds_somewhere(body, seen, looks_back)
@@ -102,14 +105,7 @@ impl Engine<'_> {
     pub(in crate::eval) fn holds_somewhere(&mut self, filter: &Filter, mut run: Run, from_end: bool) -> Flow<bool> {
         let mut length = if Optimisation::NearestWitness.used() { threshold(32, 1) } else { u64::MAX };
         while run.start < run.end {
-            let taken = length.min(run.end - run.start);
-            let block = if from_end {
-                run.end -= taken;
-                TimeSet::range(run.end, run.end + taken)
-            } else {
-                run.start += taken;
-                TimeSet::range(run.start - taken, run.start)
-            };
+            let block = run.split_off(length, from_end);
             let before = self.budget.spent;
             if !self.filter(filter, &block)?.is_empty() {
                 return Ok(true);

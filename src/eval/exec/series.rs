@@ -5,10 +5,10 @@ use super::budget::Flow;
 use super::engine::{Engine, Facts};
 use super::steps::Steps;
 use crate::eval::plan::{Filter, Generator, Lookup, Source, Span};
-use crate::optimisation::Optimisation;
+use crate::optimisation::{Optimisation, threshold};
 use crate::spec::{AggregateOp, Pattern, Var};
 use crate::term::{Number, Term, Value};
-use crate::time::{Run, Runs, TimeSet, Union, Window, push_run};
+use crate::time::{Run, Runs, TimeSet, Union, push_run};
 use smallvec::SmallVec;
 
 /// Values that are worked out one inside the other, though none depends on another, and what is then done with them.
@@ -64,8 +64,10 @@ impl Engine<'_> {
         match (op, value) {
             (AggregateOp::Only, Some(value)) => self.only(value, body, context),
             (AggregateOp::Latest, Some(value)) => {
-                let mut steps = self.only(value, body, &TimeSet::range(0, hull.end))?;
-                let mut latest = Value::MISSING;
+                let start = if Optimisation::NearestLatest.used() { hull.start } else { 0 };
+                let mut steps = self.only(value, body, &TimeSet::range(start, hull.end))?;
+                let first = steps.0.first().and_then(|(_, value)| value.present());
+                let mut latest = first.map_or_else(|| self.last_before(value, body, start), Ok)?;
                 for (_, value) in &mut steps.0 {
                     latest = value.present().unwrap_or(latest);
                     *value = latest;
@@ -84,6 +86,19 @@ impl Engine<'_> {
             }
             _ => self.sweep(op, value, body, context),
         }
+    }
+
+    /// Searches back from `end` in blocks of growing length.
+    fn last_before(&mut self, value: Var, body: &Generator, end: u64) -> Flow<Value> {
+        let (mut earlier, mut length) = (Run { start: 0, end }, threshold(64, 1));
+        while earlier.start < earlier.end {
+            let steps = self.only(value, body, &earlier.split_off(length, true))?;
+            if let Some(last) = steps.0.iter().rev().find_map(|(_, value)| value.present()) {
+                return Ok(last);
+            }
+            length = length.saturating_mul(threshold(16, 2));
+        }
+        Ok(Value::MISSING)
     }
 
     /// All the runs of the trace in which the generator finds something, with their lengths in time.
@@ -116,7 +131,7 @@ impl Engine<'_> {
             return Ok(if lookup.free == [value] { self.field(lookup, context) } else { None });
         }
         if let Generator::Reach(span, inner) = body
-            && [Window::NEXT, Window::NEXT.mirrored()].contains(&span.window)
+            && span.window.shift().is_some()
         {
             return self.shifted(value, span, inner, context).map(Some);
         }

@@ -67,6 +67,8 @@ impl Polarity {
 #[derive(Debug)]
 pub(crate) struct Choices {
     pub vars: Vec<Var>,
+    /// The other variables of the condition.
+    pub(super) outer: Vec<Var>,
     pub(super) generator: Arc<Generator>,
 }
 
@@ -120,8 +122,8 @@ impl Compiler {
 
     pub fn choices(&mut self, binders: &[Binder], condition: &Formula) -> Result<Choices, Var> {
         let (vars, id) = self.condition(binders, condition, None);
-        let outer = self.planner.logic.free(id).iter().copied().filter(|var| !vars.contains(var)).collect();
-        Ok(Choices { generator: self.bindings(id, &outer, &vars)?, vars })
+        let outer: Vars = self.planner.logic.free(id).iter().copied().filter(|var| !vars.contains(var)).collect();
+        Ok(Choices { generator: self.bindings(id, &outer, &vars)?, outer: outer.into_iter().collect(), vars })
     }
 
     /// `hidden` is a variable of the condition that does not tell one binding from another.

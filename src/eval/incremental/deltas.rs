@@ -9,7 +9,8 @@ use crate::spec::{Atom, Expr, Var};
 use crate::term::{Number, Terms, Value};
 use crate::time::TimeSet;
 use crate::trace::Trace;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
+use std::rc::Rc;
 
 /// The steps that one change of state may take, for each binding that may be held.
 const STEPS_PER_BINDING: u64 = 100;
@@ -32,6 +33,8 @@ pub(crate) struct DeltaTracker<'a> {
     conditions: &'a [DeltaPlan],
     triggers: Vec<Subscription<'a>>,
     most_bindings: usize,
+    /// By the address of their plan, with the values that they were found for. Each firing may draw from a whole sort.
+    last_choices: HashMap<usize, (Key, Rc<Vec<Key>>)>,
     /// Scratch space.
     hits: Vec<Hit>,
     seen: HashSet<Hit>,
@@ -80,7 +83,15 @@ impl<'a> DeltaTracker<'a> {
         }
         engine.facts = Facts::State(Box::new(state));
         engine.budget.limit = (most_bindings as u64).saturating_mul(STEPS_PER_BINDING).max(1 << 20);
-        DeltaTracker { engine, conditions, triggers, most_bindings, hits: Vec::new(), seen: HashSet::default() }
+        DeltaTracker {
+            engine,
+            conditions,
+            triggers,
+            most_bindings,
+            last_choices: HashMap::default(),
+            hits: Vec::new(),
+            seen: HashSet::default(),
+        }
     }
 
     pub fn heed(&mut self, interrupt: &Interrupt) {
@@ -122,11 +133,17 @@ impl<'a> DeltaTracker<'a> {
     }
 
     /// `None` if there are too many.
-    pub fn choices(&mut self, choices: &Choices) -> Option<Vec<Key>> {
+    pub fn choices(&mut self, choices: &Choices) -> Option<Rc<Vec<Key>>> {
+        let (id, outer) = (std::ptr::from_ref(choices).addr(), self.engine.bindings.key(&choices.outer));
+        if let Some((_, found)) = self.last_choices.get(&id).filter(|(last, _)| *last == outer) {
+            return Some(found.clone());
+        }
         let mut found = Vec::new();
         self.engine.budget.spent = 0;
         let take = |values| found.push(values);
         collect(&mut self.engine, &choices.generator, &choices.vars, self.most_bindings, take).ok()?;
+        let found = Rc::new(found);
+        self.last_choices.insert(id, (outer, found.clone()));
         Some(found)
     }
 

@@ -39,6 +39,27 @@ pub(crate) struct LiveIndex {
     /// The present matches that have the same keys.
     groups: Vec<SmallVec<[u32; 4]>>,
     group_ids: HashMap<Key, u32>,
+    /// For the groups that someone follows.
+    journals: HashMap<u32, Journal>,
+}
+
+/// The latest changes of a group.
+#[derive(Clone, Debug, Default)]
+struct Journal {
+    /// How many came before those that are kept.
+    dropped: u64,
+    /// Each match, with whether it came.
+    changes: Vec<(u32, bool)>,
+}
+
+/// What has changed in a group.
+pub(crate) struct News {
+    /// The values of the variables that are no keys, each with whether it came.
+    pub changes: Vec<(Key, bool)>,
+    /// Whether those are all the present matches.
+    pub is_afresh: bool,
+    /// What to ask with the next time.
+    pub seen: u64,
 }
 
 impl LiveIndex {
@@ -52,6 +73,7 @@ impl LiveIndex {
             match_ids: HashMap::default(),
             groups: Vec::new(),
             group_ids: HashMap::default(),
+            journals: HashMap::default(),
         }
     }
 
@@ -70,6 +92,16 @@ impl LiveIndex {
             return;
         }
         let group = &mut self.groups[found.group as usize];
+        if !self.journals.is_empty()
+            && let Some(journal) = self.journals.get_mut(&found.group)
+        {
+            // Whoever is that far behind does better to start afresh.
+            if journal.changes.len() > group.len() * 2 {
+                journal.dropped += journal.changes.len() as u64;
+                journal.changes.clear();
+            }
+            journal.changes.push((id, present));
+        }
         let position = found.position;
         if present {
             found.position = group.len() as u32;
@@ -110,6 +142,25 @@ impl LiveIndex {
     #[inline]
     pub fn has(&self, keys: &Key) -> bool {
         self.match_ids.get(keys).is_some_and(|&id| self.matches[id as usize].count > 0)
+    }
+
+    pub fn size(&self, keys: &Key) -> usize {
+        self.group_ids.get(keys).map_or(0, |&group| self.groups[group as usize].len())
+    }
+
+    /// For someone who has seen so many changes of the group, or none of it.
+    pub fn news(&mut self, keys: &Key, seen: Option<u64>) -> News {
+        let Some(&group) = self.group_ids.get(keys) else {
+            return News { changes: Vec::new(), is_afresh: true, seen: 0 };
+        };
+        let journal = self.journals.entry(group).or_default();
+        let change = |(id, came): (u32, bool)| (self.matches[id as usize].free.clone(), came);
+        let unseen = seen.and_then(|seen| journal.changes.get(seen.checked_sub(journal.dropped)? as usize..));
+        let changes = match unseen {
+            Some(unseen) => unseen.iter().copied().map(change).collect(),
+            None => self.groups[group as usize].iter().map(|&id| change((id, true))).collect(),
+        };
+        News { changes, is_afresh: unseen.is_none(), seen: journal.dropped + journal.changes.len() as u64 }
     }
 
     /// The values of the other variables in each present match that has these keys.

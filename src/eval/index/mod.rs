@@ -1,7 +1,9 @@
 //! Finds what matches an atom: rows of a trace (`scan`, `sorted`), or atoms of a simulation's state (`state`, `live`).
 
 mod atom_matcher;
+mod band;
 mod bloom;
+mod by_value;
 mod directory;
 mod key;
 mod live;
@@ -12,8 +14,11 @@ mod span_ends;
 mod state;
 
 pub(crate) use atom_matcher::AtomMatcher;
+pub(crate) use band::{Band, Places};
+pub(crate) use by_value::ByValue;
 pub(crate) use key::Key;
 pub(crate) use pattern::{Matcher, compare};
 pub(crate) use scan::{Selection, numbered, points_of, selections};
 pub(crate) use sorted::Index;
+pub(crate) use span_ends::SpanEnds;
 pub(crate) use state::{AtomId, Change, State};

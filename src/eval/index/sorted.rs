@@ -1,6 +1,7 @@
 //! The matches of an atom, sorted by some of its variables and then by time.
 
 use super::bloom::BloomFilter;
+use super::by_value::{ByValue, ValueOrder};
 use super::directory::Directory;
 use super::scan::selections;
 use super::span_ends::SpanEnds;
@@ -9,9 +10,9 @@ use crate::spec::Atom;
 use crate::term::{Terms, Value};
 use crate::time::{Run, Runs, TimeSet, gallop, push_run};
 use crate::trace::{Ints, Times, Trace};
-use std::cell::OnceCell;
 use std::cmp::Ordering;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 /// Rows are sorted by their keys, then by their start. The rows with the same keys are a *group*.
 #[derive(Debug)]
@@ -23,8 +24,11 @@ pub(crate) struct Index {
     /// Of the first key.
     directory: Option<Directory>,
     /// For a large index with several keys. Many indexes are only walked, so it is made by the first lookup.
-    bloom: OnceCell<BloomFilter>,
+    bloom: OnceLock<BloomFilter>,
     span_ends: SpanEnds,
+    /// For each column, once it has been asked about.
+    orders: Vec<OnceLock<ValueOrder>>,
+    are_decimals: Vec<OnceLock<bool>>,
 }
 
 impl Index {
@@ -40,8 +44,16 @@ impl Index {
             }
             times.append(selection.table.times.gather(&rows));
         }
-        let mut index =
-            Index { columns, keys, times, directory: None, bloom: OnceCell::new(), span_ends: SpanEnds::default() };
+        let mut index = Index {
+            columns,
+            keys,
+            times,
+            directory: None,
+            bloom: OnceLock::new(),
+            span_ends: SpanEnds::default(),
+            orders: (0..vars).map(|_| OnceLock::new()).collect(),
+            are_decimals: vec![OnceLock::new(); vars],
+        };
         index.sort();
         debug_assert!((1..index.len()).all(|row| index.compare_rows(row - 1, row).is_le()));
         index.span_ends = SpanEnds::new(&index.times);
@@ -157,6 +169,50 @@ impl Index {
         } else {
             row..gallop(row + 2, self.len(), is_alike)
         }
+    }
+
+    pub(super) fn groups(&self) -> impl Iterator<Item = Range<usize>> {
+        let from =
+            |row: usize| (row < self.len()).then(|| if self.keys == 0 { 0..self.len() } else { self.group_from(row) });
+        std::iter::successors(from(0), move |group| from(group.end))
+    }
+
+    /// Some rows of one group, cut where their start changes.
+    #[inline]
+    pub(super) fn points_of(&self, mut rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        std::iter::from_fn(move || {
+            let next = self.times.start(rows.clone().next()?) + 1;
+            let is_last = self.times.start(rows.end - 1) < next;
+            let end = if is_last { rows.end } else { self.first_from(&rows, next, rows.start) };
+            Some(std::mem::replace(&mut rows.start, end)..end)
+        })
+    }
+
+    /// The first of some rows of one group that starts at `point` or later. The search starts at the row `near`.
+    #[inline(always)]
+    pub fn first_from(&self, rows: &Range<usize>, point: u64, near: usize) -> usize {
+        self.times.starts.first_from(rows, point as i64, near)
+    }
+
+    #[inline]
+    pub fn by_value<'i>(&'i self, column: usize, terms: &'i Terms) -> ByValue<'i> {
+        let order = self.orders[column].get_or_init(|| ValueOrder::new(&self.columns[column], terms));
+        ByValue { index: self, column: &self.columns[column], order, terms }
+    }
+
+    /// Whether the rows are events, and some column rises among those of each point. No two of them are then alike.
+    pub fn has_rising_column(&self) -> bool {
+        let rises = |column: &Ints| {
+            let mut points = self.groups().flat_map(|group| self.points_of(group));
+            points.all(|rows| rows.len() == 1 || column.map_range(rows, |bits| bits).is_sorted_by(|a, b| a < b))
+        };
+        self.times.ends.is_none() && self.columns.iter().any(rises)
+    }
+
+    /// Whether all the values of a column are numbers of up to 17 digits.
+    pub fn has_only_decimals(&self, column: usize) -> bool {
+        *self.are_decimals[column]
+            .get_or_init(|| self.columns[column].iter().all(|bits| Value(bits).as_decimal().is_some()))
     }
 
     /// Visits, in order and each once, the rows of one group that may be true somewhere in `context`.

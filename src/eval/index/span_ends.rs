@@ -13,7 +13,7 @@ fn block_rows() -> usize {
 /// A segment tree over blocks of rows, of the latest end in each. Node 1 is the root, and node n has the children 2n
 /// and 2n + 1. For few rows it is empty.
 #[derive(Debug, Default)]
-pub(super) struct SpanEnds(Vec<u64>);
+pub(crate) struct SpanEnds(Vec<u64>);
 
 /// A node of the tree, and the rows under it.
 struct Subtree {

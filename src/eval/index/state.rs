@@ -1,7 +1,8 @@
 //! One state of a simulation, with indexes that are kept up as atoms change.
 
 use super::atom_matcher::{AtomMatcher, Channel};
-use super::live::LiveIndex;
+use super::key::Key;
+use super::live::{LiveIndex, News};
 use crate::spec::Atom;
 use crate::term::{Terms, Value};
 use foldhash::HashMap;
@@ -136,6 +137,11 @@ impl State {
             Some(Some(index)) => index.clone(),
             _ => self.add_index(slot, atom, keys, terms),
         }
+    }
+
+    /// For an index that has been made.
+    pub fn news(&mut self, slot: usize, keys: &Key, seen: Option<u64>) -> Option<News> {
+        Some(Rc::make_mut(self.indexes.get_mut(slot)?.as_mut()?).news(keys, seen))
     }
 
     fn add_index(&mut self, slot: usize, atom: &Atom, keys: usize, terms: &mut Terms) -> Rc<LiveIndex> {

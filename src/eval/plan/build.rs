@@ -1,7 +1,7 @@
 //! Makes the plan for each kind of node. The order of a conjunction's parts is chosen in `join_order`.
 
 use super::planner::{Planned, Planner, Range, cost};
-use super::types::{Filter, Generator, Source, Until};
+use super::types::{Filter, Generator, Shortcut, Source, Until};
 use crate::logic::{self, Id, Node, Trend, Vars};
 use crate::optimisation::Optimisation;
 use crate::spec::{Comparison, Expr, Pattern, Relation, Role, Universe, Var};
@@ -59,7 +59,7 @@ impl Planner {
             Node::At(moment, body) => self.filter(body).map(|body| Filter::At(moment, body)),
             Node::In(trace, body) => self.filter(body).map(|body| Filter::In(trace, body)),
             Node::Across(trace, body) => self.filter(body).map(|body| Filter::Across(trace, body)),
-            Node::Exists(vars, body) => self.join_all(body, &bound, &vars).map(Filter::Any).dearer(cost::KEYED),
+            Node::Exists(vars, body) => self.join_all(body, &bound, &vars).map(any).dearer(cost::KEYED),
             Node::With(var, source, body) => {
                 let body = self.filter(body).map(Generator::Filter);
                 self.with(var, &source, body).map(Filter::Any)
@@ -71,7 +71,7 @@ impl Planner {
     fn until(&mut self, window: Window, hold: Id) -> (Until, Vars) {
         let hold = self.filter(hold);
         let on_the_way = self.slots.span(window.stretched_to_own_point());
-        (Until { window: self.slots.span(window), on_the_way, hold: hold.plan }, hold.unrestricted)
+        (Until { window: self.slots.span(window), on_the_way, hold: hold.plan, shortcut: None }, hold.unrestricted)
     }
 
     pub(super) fn cheapest_first(&mut self, parts: &[Id], wrap: fn(Vec<Arc<Filter>>) -> Filter) -> Planned<Filter> {
@@ -140,7 +140,13 @@ impl Planner {
                 Some(body.map(|body| Generator::Reach(self.slots.span(window), body)).dearer(extra))
             }
             Node::Until(window, hold, goal) if unbound.iter().all(|var| self.logic.free(goal).contains(var)) => {
-                let (until, unrestricted) = self.until(window, hold);
+                let (mut until, unrestricted) = self.until(window, hold);
+                until.shortcut = if self.logic.free(hold).is_subset(bound) {
+                    Some(Shortcut::Steady(until.hold.clone()))
+                } else {
+                    let memo = self.slots.own_memo(bound, !self.logic.has_inner_call(id));
+                    Optimisation::KeptSpells.used().then_some(Shortcut::Kept(memo, unbound.clone()))
+                };
                 let goal = self.inner_generator(range, goal, bound)?;
                 Some(goal.along_with(&unrestricted).map(|goal| Generator::Until(until, goal)).dearer(4))
             }
@@ -234,6 +240,11 @@ impl Planner {
         self.sources.insert(aggregate.clone(), planned.clone());
         planned
     }
+}
+
+/// `Distinct` finds all bindings before it gives one, and here the first will do.
+fn any(generator: Arc<Generator>) -> Filter {
+    Filter::Any(if let Generator::Distinct(_, body) = &*generator { body.clone() } else { generator })
 }
 
 fn relation_filter(relation: Relation, a: Expr, b: Expr) -> Planned<Filter> {

@@ -61,8 +61,8 @@ impl Printer<'_> {
             }
             None => self.section("violated", Step::Generator(&part.doubtful)),
         }
-        if let Some(awaited) = &part.awaited {
-            self.section("pending once, for the values that may yet come", Step::Generator(awaited));
+        for awaited in &part.awaited {
+            self.section("pending, and once for the values that may yet come", Step::Generator(awaited));
         }
         self.section("not vacuous", Step::Filter(&part.witness));
     }
@@ -179,8 +179,14 @@ impl Printer<'_> {
     }
 
     fn scan(&mut self, lookup: &Lookup) -> String {
-        let text = format!("{} from {}", self.notation.vars(&lookup.free), self.notation.atom(lookup));
-        if lookup.keys.is_empty() { text } else { format!("{text}, indexed by {}", self.notation.vars(&lookup.keys)) }
+        let mut text = format!("{} from {}", self.notation.vars(&lookup.free), self.notation.atom(lookup));
+        if !lookup.keys.is_empty() {
+            text += &format!(", indexed by {}", self.notation.vars(&lookup.keys));
+        }
+        if let Some(limits) = &lookup.limits {
+            text += &format!(", in a range of {}", self.notation.var(limits.var));
+        }
+        text
     }
 
     fn source<'q>(&mut self, source: &'q Source) -> Description<'q> {

@@ -6,6 +6,7 @@
 use super::planner::{Planned, Planner, Range, cost};
 use super::types::{Filter, Generator};
 use crate::logic::{Id, Node, Vars, as_window, overlap};
+use crate::optimisation::Optimisation;
 use crate::spec::{Comparison, Expr, Moment, Relation, Role, Universe, Var};
 use crate::time::Window;
 
@@ -24,6 +25,8 @@ struct PartialJoin {
     /// Of the first generator, which decides how often the rest runs.
     cost: Option<u32>,
     guarded: Vars,
+    /// The parts of which it has been asked whether they have any binding. `None` where that is not done.
+    asked: Option<Vec<Id>>,
 }
 
 /// A generator that settles some parts of the conjunction and binds some variables.
@@ -66,6 +69,12 @@ impl Planner {
         self.complete(join, MAX_SPLITS)
     }
 
+    /// A generator for the instances of a property, which is run to its end.
+    pub(super) fn join_instances(&mut self, id: Id, wanted: &[Var]) -> Planned<Generator> {
+        let join = PartialJoin { asked: Some(Vec::new()), ..self.start(id, &Vars::new(), wanted) };
+        self.complete(join, MAX_SPLITS)
+    }
+
     fn start(&self, id: Id, bound: &Vars, wanted: &[Var]) -> PartialJoin {
         PartialJoin {
             parts: self.logic.conjuncts(id),
@@ -74,6 +83,7 @@ impl Planner {
             steps: Vec::new(),
             cost: None,
             guarded: Vars::new(),
+            asked: None,
         }
     }
 
@@ -81,7 +91,10 @@ impl Planner {
         loop {
             self.advance(&mut join);
             let Some(var) = self.least_defined(&join) else { return join.finish() };
-            let step = self.split(&join, splits).or_else(|| self.through_equation(var, &join));
+            let step = self
+                .split(&join, splits)
+                .or_else(|| self.through_equation(var, &join))
+                .or_else(|| Optimisation::ValuesFromOccasions.attempt(|| self.by_occasions(var, &join, splits)));
             join.take(step.unwrap_or_else(|| over_active_domain(var)));
         }
     }
@@ -100,9 +113,47 @@ impl Planner {
             if !is_cheap && self.add_guard(join) {
                 continue;
             }
-            let Some(step) = cheapest else { return };
+            let Some(mut step) = cheapest else { return };
+            if self.add_any(&step, join) {
+                continue;
+            }
+            let narrowed = || self.narrowed(&step.generator.plan, &join.parts, &join.bound);
+            if let Some(narrowed) = Optimisation::Limits.attempt(narrowed) {
+                step.generator.plan = narrowed.into();
+            }
             join.take(step);
         }
+    }
+
+    /// `F(X)  =  (exists X. F(X)) & F(X)`, for a join in an unbounded window. Whether there is any binding is found out
+    /// at the first, and can be kept, while listing them walks the whole window each time. False if it adds no part.
+    fn add_any(&mut self, step: &Step, join: &mut PartialJoin) -> bool {
+        let (Some(asked), Some(_), &[part]) = (&mut join.asked, join.cost, &step.settles[..]) else { return false };
+        let (mut body, mut is_unbounded) = (part, false);
+        while let Node::Reach(window, inner) = *self.logic.node(body) {
+            is_unbounded |= window.is_unbounded();
+            body = inner;
+        }
+        let is_join = is_unbounded && matches!(self.logic.node(body), Node::And(_) | Node::Exists(..));
+        if !is_join || asked.contains(&part) || !Optimisation::AnyInWindow.used() {
+            return false;
+        }
+        asked.push(part);
+        let any = self.logic.exists(step.binds.iter().copied().collect(), part);
+        join.parts.push(any);
+        true
+    }
+
+    /// Splits "whenever P, Q(X)" by whether P ever comes. Only where it does not must X run over the active domain.
+    fn by_occasions(&mut self, var: Var, join: &PartialJoin, splits: usize) -> Option<Step> {
+        let (part, cases) =
+            join.parts.iter().find_map(|&part| Some((part, self.logic.cases_of(part, var, &join.bound)?)))?;
+        let Node::Or(branches) = self.logic.node(cases).clone() else { return None };
+        let [never, met] = branches[..] else { return None };
+        let splits = splits.checked_sub(1).filter(|_| self.binds_any(met, &join.bound))?;
+        let without = join.parts.iter().map(|&other| if other == part { never } else { other });
+        let cases = vec![self.logic.and(without), self.logic.and(join.parts.iter().copied().chain([met]))];
+        Some(self.either(cases, join, splits))
     }
 
     fn cheapest(&mut self, join: &PartialJoin) -> Option<Step> {
@@ -224,16 +275,23 @@ impl Planner {
             let helps = branches.iter().any(|&branch| self.binds_any(branch, &join.bound));
             helps.then_some((part, branches))
         })?;
+        let case =
+            |branch: Id| self.logic.and(join.parts.iter().map(|&part| if part == chosen { branch } else { part }));
+        let cases = branches.into_iter().map(case).collect();
+        Some(self.either(cases, join, splits))
+    }
+
+    /// Settles all that is left of the conjunction, which is the disjunction of the cases.
+    fn either(&mut self, cases: Vec<Id>, join: &PartialJoin, splits: usize) -> Step {
         let wanted: Vec<Var> = join.wanted.iter().copied().collect();
         let mut plans = Vec::new();
-        for branch in branches {
-            let case = self.logic.and(join.parts.iter().map(|&part| if part == chosen { branch } else { part }));
+        for case in cases {
             let case = self.start(case, &join.bound, &wanted);
             plans.push(self.complete(case, splits));
         }
         let either = Planned::combine(plans, cost::EVERY_VALUE, Generator::Or);
         let generator = either.map(|either| Generator::Distinct(wanted, either));
-        Some(Step { generator, settles: join.parts.clone(), binds: join.wanted.clone() })
+        Step { generator, settles: join.parts.clone(), binds: join.wanted.clone() }
     }
 
     fn binds_any(&mut self, id: Id, bound: &Vars) -> bool {

@@ -96,7 +96,8 @@ impl Slots {
         let vars: IndexSet<Var> = atom.vars().into_iter().collect();
         let (keys, free): (Vec<Var>, Vec<Var>) = vars.into_iter().partition(|var| bound.contains(var));
         let atom = Arc::new(numbered(atom, &[keys.as_slice(), &free].concat()));
-        Lookup { slot: self.indexes.insert_full((atom.clone(), keys.len())).0, atom, keys, free }
+        let [slot, slot_in_order] = [keys.len(), 0].map(|keys| self.indexes.insert_full((atom.clone(), keys)).0);
+        Lookup { slot, slot_in_order, atom, keys, free, limits: None }
     }
 
     pub fn span(&mut self, window: Window) -> Span {
@@ -110,6 +111,12 @@ impl Slots {
     pub fn binding(&mut self, pattern: Pattern, bound: &Vars) -> Binding {
         self.bindings += 1;
         Binding { slot: self.bindings - 1, pattern, bound: bound.iter().copied().collect() }
+    }
+
+    /// One that nothing shares.
+    pub fn own_memo(&mut self, keys: &Vars, is_kept: bool) -> Memo {
+        self.memos += 1;
+        Memo { slot: self.memos - 1, keys: keys.iter().copied().collect(), is_kept }
     }
 
     pub fn memo(&mut self, key: AlphaKey, is_kept: bool) -> Memo {

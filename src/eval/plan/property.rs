@@ -35,9 +35,9 @@ pub(crate) struct PartPlan {
     pub doubtful: Arc<Generator>,
     /// Which of the doubtful instances are violated, unless all are.
     pub violated: Option<Arc<Filter>>,
-    /// The further instances, which are pending only because a later point could give some variables their values. Each
-    /// comes once, without those variables.
-    pub awaited: Option<Arc<Generator>>,
+    /// Further instances, all of which are pending. One that is so only because a later point could give some variables
+    /// their values comes once, without those variables.
+    pub awaited: Vec<Arc<Generator>>,
     /// Whether some instance is true and not idle.
     pub witness: Arc<Filter>,
     /// Whether there is such an instance at a point.
@@ -103,22 +103,23 @@ impl Planner {
             None
         };
         let wanted: Vec<Var> = vars.iter().copied().filter(|var| Some(*var) != counted.focus).collect();
-        let mut doubtful = self.join_all(counted.doubtful, &Vars::new(), &wanted);
-        let mut awaited = None;
+        let mut doubtful = self.join_instances(counted.doubtful, &wanted);
+        let mut settled = counted.doubtful;
+        let mut awaited = Vec::new();
         if possibly_false != surely_false
             && wanted.iter().any(|var| doubtful.unrestricted.contains(var))
-            && let Some((known, later)) = self.apart_from_awaited(counted, &wanted)
+            && let Some((formula, known, later)) = self.apart_from_awaited(counted, &wanted)
         {
-            unrestricted.extend(&later.unrestricted);
-            (doubtful, awaited) = (known, Some(later.plan));
+            unrestricted.extend(later.iter().flat_map(|later| &later.unrestricted));
+            (settled, doubtful, awaited) = (formula, known, later.into_iter().map(|later| later.plan).collect());
         }
-        let violated = (possibly_false != surely_false).then(|| self.filter(counted.violated));
+        let violated = (possibly_false != surely_false).then(|| self.filter_of_rest(counted.violated, settled));
         unrestricted.extend(&doubtful.unrestricted);
         unrestricted.extend(violated.iter().flat_map(|filter| &filter.unrestricted));
 
         let can_be_chunked = (part.at_every_point || counted.focus.is_some())
             && any_doubtful.is_none()
-            && awaited.is_none()
+            && awaited.iter().all(|awaited| starts_from_rows(awaited) == Some(true))
             && doubtful.unrestricted.is_empty()
             && starts_from_rows(&doubtful.plan) == Some(true);
         let read = [counted.doubtful, counted.violated].into_iter().chain(witness_at_point);
@@ -136,13 +137,21 @@ impl Planner {
         }
     }
 
+    /// For where `settled` is known to hold.
+    fn filter_of_rest(&mut self, id: Id, settled: Id) -> Planned<Filter> {
+        let settled = self.logic.conjuncts(settled);
+        let rest: Vec<Id> = self.logic.conjuncts(id).into_iter().filter(|part| !settled.contains(part)).collect();
+        let rest = self.logic.and(rest);
+        self.filter(rest)
+    }
+
     /// Splits the doubtful instances D, where only the missing future leaves the variables Y without values. With G for the
     /// atoms that give Y its values in a violation, the generators are those of `D & G` and of `exists Y. D & !G`.
     fn apart_from_awaited(
         &mut self,
         counted: Counted,
         wanted: &[Var],
-    ) -> Option<(Planned<Generator>, Planned<Generator>)> {
+    ) -> Option<(Id, Planned<Generator>, Vec<Planned<Generator>>)> {
         let mut awaited: Vec<Var> = Vec::new();
         let mut others = wanted.to_vec();
         loop {
@@ -155,18 +164,37 @@ impl Planner {
             }
         }
         let bound: Vars = others.iter().copied().collect();
+        let all: Vars = wanted.iter().copied().collect();
         let guards: Vec<Id> =
             awaited.iter().filter_map(|&var| self.logic.guard(counted.violated, var, &bound)).collect();
-        let guards = self.logic.and(guards);
-        let (guard, known) = [guards, counted.violated].into_iter().find_map(|guard| {
-            let known = self.logic.and([counted.doubtful, guard]);
-            let known = self.join_all(known, &Vars::new(), wanted);
-            wanted.iter().all(|var| !known.unrestricted.contains(var)).then_some((guard, known))
-        })?;
-        let later = [counted.doubtful, self.logic.not(guard)];
+        let guards = Some(self.logic.and(guards)).filter(|guards| !self.logic.rebinds(*guards, &all));
+        let (guard, (formula, known)) = guards
+            .into_iter()
+            .chain([counted.violated])
+            .find_map(|guard| Some((guard, self.restricted_instances(&[counted.doubtful, guard], wanted)?)))?;
+        // A violation implies its guard, and saying so leaves only the points near the end of the trace.
+        let unviolated = self.logic.not(counted.violated);
+        let later = [counted.doubtful, unviolated, self.logic.not(guard)];
         let later = self.logic.and(later);
-        let later = self.logic.exists(awaited, later);
-        Some((known, self.join_all(later, &Vars::new(), &others)))
+        let later = self.logic.without_settled_choices(later);
+        let later = self.logic.exists(awaited.clone(), later);
+        let later = self.join_all(later, &Vars::new(), &others);
+        // The guards of several variables would pair the values of each with those of the others.
+        if awaited.len() > 1
+            && let Some((formula, violated)) = self.restricted_instances(&[counted.violated, counted.doubtful], wanted)
+            && let Some((_, pending)) = self.restricted_instances(&[counted.doubtful, unviolated, guard], wanted)
+        {
+            return Some((formula, violated, vec![pending, later]));
+        }
+        Some((formula, known, vec![later]))
+    }
+
+    /// A conjunction and its generator, unless some of `wanted` would run over the active domain.
+    fn restricted_instances(&mut self, parts: &[Id], wanted: &[Var]) -> Option<(Id, Planned<Generator>)> {
+        let formula = self.logic.and(parts.iter().copied());
+        let formula = self.logic.without_settled_choices(formula);
+        let generator = self.join_instances(formula, wanted);
+        wanted.iter().all(|var| !generator.unrestricted.contains(var)).then_some((formula, generator))
     }
 
     /// Unless it would walk over points or over the active domain.

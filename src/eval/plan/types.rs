@@ -2,7 +2,7 @@
 //!
 //! Every plan runs within a context, the set of points at which its answer matters, and answers with part of it.
 
-use crate::logic::Trend;
+use crate::logic::{Limits, Trend};
 use crate::spec::{AggregateOp, Atom, Comparison, Expr, Landmark, Moment, Pattern, Relation, Universe, Var};
 use crate::time::Window;
 use std::sync::Arc;
@@ -36,6 +36,14 @@ pub(crate) enum Filter {
 }
 
 impl Filter {
+    /// Whether it only tests the values of variables.
+    pub fn reads_no_atom(&self) -> bool {
+        if let Filter::And(parts) | Filter::Or(parts) = self {
+            return parts.iter().all(|part| part.reads_no_atom());
+        }
+        self.is_timeless() || matches!(self, Filter::Member(..))
+    }
+
     /// Whether it is made of comparisons that are the same at every point.
     pub fn is_timeless(&self) -> bool {
         if let Filter::Not(body) = self {
@@ -80,6 +88,12 @@ pub(crate) enum Generator {
 }
 
 impl Generator {
+    /// The first step of a join and the others, or else the generator itself.
+    pub fn first_step(&self) -> (&Generator, &[Arc<Generator>]) {
+        let steps = if let Generator::Join(steps) = self { steps.split_first() } else { None };
+        steps.map_or((self, &[]), |(first, later)| (first, later))
+    }
+
     /// Whether it may find one binding several times.
     pub fn may_repeat(&self) -> bool {
         match self {
@@ -104,24 +118,44 @@ impl Generator {
 }
 
 /// All of an `until` or `since` but its goal.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Until {
     /// Where the goal must lie.
     pub window: Span,
     /// The same, stretched back to the current point: where `hold` can matter.
     pub on_the_way: Span,
     pub hold: Arc<Filter>,
+    pub shortcut: Option<Shortcut>,
+}
+
+/// How an `until` or `since` that binds variables avoids looking at all its key's goals for each point.
+#[derive(Clone, Debug)]
+pub(crate) enum Shortcut {
+    /// The hold, which has none of those variables. No goal counts that lies beyond a point at which it fails.
+    Steady(Arc<Filter>),
+    /// The hold has some of these variables. Their values are kept for each key that is asked for often.
+    Kept(Memo, Vec<Var>),
+}
+
+impl Until {
+    pub fn is_kept(&self) -> bool {
+        matches!(self.shortcut, Some(Shortcut::Kept(..)))
+    }
 }
 
 /// An atom whose `keys` have values and whose `free` variables get them.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Lookup {
     /// Of the index, which all lookups with the same numbered atom and as many keys share.
     pub slot: usize,
+    /// Of the index that has the same columns, and is sorted by time alone.
+    pub slot_in_order: usize,
     /// With the keys, then the free variables, numbered from 0.
     pub atom: Arc<Atom>,
     pub keys: Vec<Var>,
     pub free: Vec<Var>,
+    /// On one of the free variables. Rows that do not keep them may be left out, since a later filter would drop them.
+    pub limits: Option<Limits>,
 }
 
 /// A pattern, and those of its variables that have values already.
@@ -146,7 +180,7 @@ pub(crate) struct Sort {
 }
 
 /// Where answers are kept, by the values of the variables that they depend on.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Memo {
     pub slot: usize,
     pub keys: Vec<Var>,

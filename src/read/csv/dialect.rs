@@ -5,6 +5,7 @@ use super::record_reader::RecordReader;
 use crate::error::{Code, Diagnostic, Place};
 use crate::read::field_names::{INDEX, RUN_NUMBER};
 use crate::read::options::ReadOptions;
+use crate::read::scalar::digits::short_number;
 use crate::read::scalar::{cell, is_date};
 use crate::term::{Number, Terms, Value, has_leading_zero};
 use crate::text::lenient;
@@ -268,6 +269,13 @@ impl Dialect {
     /// `None` for a number that could be read in two ways. `1,234` stays a text unless the file or the user settles it.
     #[inline]
     pub fn value(&self, text: &str, evidence: &Evidence, terms: &mut Terms) -> Option<Value> {
+        if let Some((value, end)) = short_number(text.as_bytes(), 0)
+            && end == text.len()
+            && !self.points_are_suspect()
+            && !matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..])
+        {
+            return Some(value);
+        }
         let text = unquoted(text);
         evidence.add(text, || self.decimal.is_none() && !self.has_commas && shows_decimal_comma(text, self.delimiter));
         if !text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '−')
@@ -297,7 +305,7 @@ impl Dialect {
 /// The number, if `decimal` is its decimal mark and any other marks set off thousands.
 fn regrouped(text: &str, decimal: u8) -> Option<Number> {
     let (sign, unsigned) = text.strip_prefix(['-', '−']).map_or(("", text), |rest| ("-", rest));
-    if !unsigned.contains(|c: char| c.is_ascii_digit()) {
+    if !unsigned.contains(|c: char| c.is_ascii_digit()) || unsigned.bytes().any(|byte| byte == b'-' || byte == b':') {
         return None;
     }
     let (whole, fraction) = unsigned.split_once(char::from(decimal)).unwrap_or((unsigned, "0"));

@@ -15,6 +15,8 @@ pub(super) enum Cells {
     Unread,
     /// Each as what it looks like, into this column.
     Untyped(usize),
+    /// The same, but that dates are packed.
+    Times(usize),
     /// As strings that keep their spelling, into this column.
     Codes(usize),
     /// As `text` or `json` in the statement say.
@@ -24,7 +26,7 @@ pub(super) enum Cells {
 impl Cells {
     pub fn column(self) -> Option<usize> {
         match self {
-            Cells::Untyped(column) | Cells::Codes(column) => Some(column),
+            Cells::Untyped(column) | Cells::Times(column) | Cells::Codes(column) => Some(column),
             Cells::Unread | Cells::Declared => None,
         }
     }
@@ -146,8 +148,9 @@ impl Rows<'_> {
                     .map_err(|fault| Diagnostic::new(Code::Malformed, fault.message));
             }
             Cells::Codes(column) => (column, cell::code(unquoted(text), &mut builder.terms)),
-            Cells::Untyped(column) => {
-                let value = self.dialect.value(text, &self.evidence[position], &mut builder.terms);
+            cells @ (Cells::Untyped(column) | Cells::Times(column)) => {
+                let date = matches!(cells, Cells::Times(_)).then(|| cell::packed_date(text.as_bytes())).flatten();
+                let value = date.or_else(|| self.dialect.value(text, &self.evidence[position], &mut builder.terms));
                 (column, value.ok_or_else(|| unclear_point(text))?)
             }
         };

@@ -5,7 +5,7 @@
 use super::dialect::Dialect;
 use super::evidence::Evidence;
 use super::grid::Grid;
-use super::quotes::scan_quotes;
+use super::quotes::late_record_end;
 use super::rows::{Cells, Rows};
 use crate::error::{Code, Diagnostic, Place, Result};
 use crate::optimisation::Optimisation;
@@ -16,7 +16,6 @@ use crate::read::records::{RawLog, RecordBuilder};
 use crate::read::source::Input;
 use crate::read::tree::Recorder;
 use crate::term::Value;
-use memchr::memchr;
 use std::collections::HashSet;
 
 pub(crate) fn read<'a>(
@@ -85,6 +84,7 @@ fn read_rows<'a>(
             _ if !is_first[position] => Cells::Unread,
             _ if options.declares_kind(field) && context.may_read(field) => Cells::Declared,
             Some(column) if dialect.codes[position] => Cells::Codes(column),
+            Some(column) if context.packs_dates(field, options) => Cells::Times(column),
             Some(column) => Cells::Untyped(column),
             None => Cells::Unread,
         };
@@ -92,14 +92,12 @@ fn read_rows<'a>(
         builder.faults.note_open_end(text);
         let rows =
             Rows { file: &file, text, first_line, columns: &columns, evidence: &evidence, dialect, are_numbered };
-        let is_plain = memchr(b'"', text.as_bytes()).is_none()
-            && !dialect.points_are_suspect()
-            && !columns.contains(&Cells::Declared);
+        let is_plain = !dialect.points_are_suspect() && !columns.contains(&Cells::Declared);
         if !is_plain || Optimisation::CsvGrid.attempt(|| grid.read(&rows, builder)).is_none() {
             rows.read(&mut Recorder { builder, options, context });
         }
     };
-    log.read_table(input, options, context, |bytes| scan_quotes(bytes, dialect.delimiter).last_record_end, parse)?;
+    log.read_table(input, options, context, |bytes| late_record_end(bytes, dialect.delimiter), parse)?;
     Ok(evidence)
 }
 

@@ -32,6 +32,12 @@ pub(crate) struct ParsedChunk {
     pub(super) skipped_fields: Vec<String>,
 }
 
+impl ParsedChunk {
+    pub fn has_faults(&self) -> bool {
+        self.faults.has_any()
+    }
+}
+
 impl RecordBuilder {
     /// The value that `read` makes of `text[start..end]`. Every `read` that it is given must agree with the others.
     #[inline(always)]

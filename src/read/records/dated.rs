@@ -15,7 +15,11 @@ pub(super) fn written_dates(
     clock: &Clock,
     terms: &Terms,
 ) -> Option<WrittenDates> {
-    timed[0].dates.as_ref()?;
+    let own = timed[0].dates.as_ref()?;
+    // In most logs with fine stamps, each record is a point.
+    if order.is_none() && timed[0].end_dates.is_none() && matches!(points, Ints::Line { first: 0, stride: 1, .. }) {
+        return Some(WrittenDates { points: points.clone(), dates: own.clone(), unit: timed[0].date_unit });
+    }
     let id = |position: usize| order.map_or(RecordId { table: 0, row: position as u32 }, |order| order[position]);
     let row = |position: usize| (&timed[id(position).table as usize], id(position).row as usize);
 

@@ -29,6 +29,21 @@ pub(super) enum Misfit {
     TooFine,
 }
 
+/// The stamps at their finest scale, and that scale. `None` unless all are short decimals, and stay short.
+fn short_ticks(stamps: &Ints) -> Option<(Ints, u32)> {
+    let mut finest = 0;
+    stamps.for_each(|bits| finest = finest.max(Value(bits).as_decimal().map_or(u32::MAX, |(_, scale)| scale)));
+    let units: Vec<i64> = (0..=finest).rev().map(|places| 10i64.checked_pow(places)).collect::<Option<_>>()?;
+    let mut are_short = true;
+    let ticks = stamps.map(|bits| {
+        let (digits, scale) = Value(bits).as_decimal().unwrap_or_default();
+        let ticks = digits.saturating_mul(units[scale as usize]);
+        are_short &= ticks.unsigned_abs() < 1 << 62;
+        ticks
+    });
+    are_short.then_some((ticks, finest))
+}
+
 impl<'a> Keys<'a> {
     /// Fails if some stamp has too many digits to be held exactly beside the others.
     pub fn new(mut stamps: Cow<'a, Ints>, ends: Ints, terms: &Terms) -> Result<Keys<'a>, Number> {
@@ -48,6 +63,9 @@ impl<'a> Keys<'a> {
         let ends = Vec::new();
         if are_whole(&stamps) {
             return Ok(Keys { keys: stamps, ends, scale: 0, meaning: Meaning::WholeValues });
+        }
+        if let Some((keys, scale)) = short_ticks(&stamps) {
+            return Ok(Keys { keys: Cow::Owned(keys), ends, scale, meaning: Meaning::Ticks });
         }
         let numbers = || stamps.iter().filter_map(|bits| terms.as_number(Value(bits)));
         let scale = numbers().filter_map(Number::parts).map(|(_, scale)| scale).max().unwrap_or(0);

@@ -8,7 +8,7 @@ use crate::read::faults::Faults;
 use crate::read::options::Dates;
 use crate::read::scalar::{Calendar, is_date};
 use crate::term::date::DateForm;
-use crate::term::{Number, Term, Terms, Value, View, quoted_if_needed};
+use crate::term::{Number, PackedDate, Term, Terms, Value, View, quoted_if_needed};
 use crate::trace::{Ints, Reliance};
 use foldhash::HashSet;
 
@@ -69,10 +69,9 @@ fn missing_marks(terms: &Terms) -> Vec<Value> {
 fn are_among_numbers(marks: &[Value], values: &Ints, terms: &Terms) -> bool {
     let mut others =
         values.iter().filter_map(|bits| Value(bits).present()).filter(|value| !marks.contains(value)).peekable();
+    let holds_date = |value: Value| PackedDate::of(value).is_some() || terms.as_text(value).is_some_and(is_date);
     match others.peek().copied() {
-        Some(first) if terms.as_text(first).is_some_and(is_date) => {
-            others.take(FORM_SAMPLE).all(|value| terms.as_text(value).is_some_and(is_date))
-        }
+        Some(first) if holds_date(first) => others.take(FORM_SAMPLE).all(holds_date),
         Some(_) => others.all(|value| matches!(value, Value::TRUE | Value::FALSE) || terms.as_number(value).is_some()),
         None => false,
     }

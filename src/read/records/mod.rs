@@ -19,5 +19,5 @@ mod steps;
 mod typed;
 
 pub(super) use assemble::assemble;
-pub(super) use builder::RecordBuilder;
+pub(super) use builder::{ParsedChunk, RecordBuilder};
 pub(super) use raw::RawLog;

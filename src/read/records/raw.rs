@@ -87,8 +87,16 @@ impl<'a> RawLog<'a> {
         mut builder: RecordBuilder,
         offsets: Ints,
     ) -> Result<()> {
-        self.open_table(file, options).offsets = Some(offsets);
-        self.absorb(builder.take())
+        self.open_table(file, options);
+        self.add_part(builder.take(), offsets)
+    }
+
+    /// Adds to the table that was opened last, with where each record starts in its file.
+    pub fn add_part(&mut self, chunk: ParsedChunk, offsets: Ints) -> Result<()> {
+        if let Some(table) = self.tables.last_mut() {
+            table.offsets.get_or_insert_default().append(offsets);
+        }
+        self.absorb(chunk)
     }
 
     /// Reads a new table in chunks, which `cut` ends. `parse` gets its own scratch space, a chunk's text and its first line.

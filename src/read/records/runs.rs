@@ -115,7 +115,9 @@ fn block_values(records: &Records, column: usize, blocks: &[Range<usize>]) -> Op
 /// Whether most values of the column are first seen at the log's first stamp, as those of runs that were logged side by
 /// side are, or those of which only the last step was kept.
 fn start_together(records: &Records, column: usize, stamps: &Ints, terms: &Terms) -> bool {
-    let Some((start, _)) = stamps.bounds() else { return false };
+    let is_constant =
+        matches!(records.rows.columns[column].values, Ints::Line { stride: 0, len, .. } if len == stamps.len());
+    let Some((start, _)) = stamps.bounds().filter(|_| !is_constant) else { return false };
     let mut firsts: HashMap<Value, i64> = HashMap::default();
     let mut previous = (Value::MISSING, i64::MAX);
     for (row, stamp) in stamps.iter().enumerate() {

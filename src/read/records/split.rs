@@ -21,7 +21,14 @@ impl Groups {
     fn new(records: &Records, fields: &[String]) -> Result<Groups> {
         let columns: Vec<Option<usize>> = fields.iter().map(|field| find(&records.rows, field)).collect();
         let mut rows: IndexMap<Key, Vec<u32>, _> = IndexMap::default();
-        for row in 0..records.rows.len() as u32 {
+        // The rows of a run mostly stand together, and only the first of such a stretch is looked up.
+        let len = records.rows.len();
+        let mut is_first = vec![false; len];
+        for &column in columns.iter().flatten() {
+            records.rows.columns[column].mark_changes(&mut is_first);
+        }
+        let starts: Vec<u32> = (0..len).filter(|&row| row == 0 || is_first[row]).map(|row| row as u32).collect();
+        for (position, &row) in starts.iter().enumerate() {
             let mut key = Key::new();
             for (column, field) in columns.iter().zip(fields) {
                 let value = column.map_or(Some(Value::MISSING), |column| records.value(column, row).present());
@@ -33,7 +40,7 @@ impl Groups {
                     .at(records.place(row as usize))
                 })?);
             }
-            rows.entry(key).or_default().push(row);
+            rows.entry(key).or_default().extend(row..starts.get(position + 1).copied().unwrap_or(len as u32));
         }
         Ok(Groups { columns, rows })
     }

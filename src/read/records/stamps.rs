@@ -5,7 +5,7 @@ use crate::error::{Code, Diagnostic, Place, Result};
 use crate::optimisation::Optimisation;
 use crate::read::faults::Faults;
 use crate::read::scalar::Calendar;
-use crate::term::{Terms, Value};
+use crate::term::{PackedDate, Terms, Value};
 use crate::trace::{Ints, IntsBuilder, Rows};
 
 /// A stamp for each record.
@@ -44,7 +44,8 @@ pub(super) fn of_table(
     if is_plain && Optimisation::WholeStamps.used() {
         return Ok((Stamps::Column(column), false));
     }
-    let calendar = Calendar::new(dates, values.values.iter().filter_map(|bits| terms.as_text(Value(bits))));
+    let unpacked = values.values.iter().map(Value).take_while(|value| PackedDate::of(*value).is_none());
+    let calendar = Calendar::new(dates, unpacked.filter_map(|value| terms.as_text(value)));
     let mut stamps = IntsBuilder::default();
     let mut dated = None;
     // Neighbouring records mostly share their time, so the last good one is kept with its stamp.
@@ -57,7 +58,13 @@ pub(super) fn of_table(
             stamps.push(stamp);
             continue;
         }
+        let packed = PackedDate::of(value);
+        if let Some(date) = packed.filter(|_| *dated.get_or_insert(true)) {
+            stamps.push(date.stamp().0);
+            continue;
+        }
         let hint = match calendar.stamp(value, terms) {
+            _ if packed.is_some() => "the field holds both numbers and dates".into(),
             Ok((stamp, is_date)) if *dated.get_or_insert(is_date) == is_date => {
                 let stamp = terms.number(stamp).0;
                 last = Some((value, stamp));

@@ -1,7 +1,8 @@
 //! The values of cells: those that are written without a type, as in CSV, and the numbers of typed tables.
 
 use super::digits::short_number;
-use crate::term::{Number, Terms, Value, has_leading_zero};
+use crate::optimisation::Optimisation;
+use crate::term::{Number, PackedDate, Terms, Value, has_leading_zero};
 
 pub(crate) fn number(text: &str, terms: &mut Terms) -> Option<Value> {
     match short_number(text.as_bytes(), 0) {
@@ -33,6 +34,11 @@ pub(crate) fn value(text: &str, terms: &mut Terms) -> Value {
             _ => terms.text_or_number(text),
         },
     }
+}
+
+#[inline]
+pub(crate) fn packed_date(text: &[u8]) -> Option<Value> {
+    Optimisation::PackedDates.attempt(|| PackedDate::parse(text)).map(PackedDate::value)
 }
 
 /// For a column of codes such as `007`, whose cells keep their spelling.

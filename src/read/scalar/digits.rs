@@ -70,6 +70,20 @@ pub(crate) fn whole_number(eight: [u8; 8], length: usize) -> Option<Value> {
     (others << (64 - 8 * length) == 0).then(|| Value::small(joined(digits, length)))
 }
 
+/// The number that is written with the first `length` of these bytes, if it is such as `12.5`, with up to seven digits
+/// before the point and up to eight after it, the last of which is not 0.
+#[inline(always)]
+pub(crate) fn plain_decimal(bytes: &[u8; 16], length: usize) -> Option<Value> {
+    const UNITS: [i64; 9] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+    let (digits, others) = as_digits(u64::from_le_bytes(*bytes.first_chunk()?));
+    let point =
+        Some(others.trailing_zeros() as usize / 8).filter(|point| (1..8).contains(point) && bytes[*point] == b'.')?;
+    let places =
+        length.checked_sub(point + 1).filter(|places| (1..=8).contains(places) && bytes[length - 1] != b'0')?;
+    let fraction = whole_number(*bytes[point + 1..].first_chunk()?, places)?.as_small()?;
+    Some(Value::small_decimal(joined(digits, point) * UNITS[places] + fraction, places as u32))
+}
+
 /// As [`whole_number`], for bytes that are known to be digits.
 #[inline(always)]
 pub(crate) fn known_digits(eight: [u8; 8], length: usize) -> i64 {

@@ -40,11 +40,7 @@ pub(crate) struct Chunk {
 
 impl Chunk {
     pub fn text(&self, faults: &mut Faults) -> Cow<'_, str> {
-        let text = text::lenient(&self.bytes);
-        if let Cow::Owned(_) = text {
-            faults.note("bytes that are not UTF-8 were read as Latin-1".into());
-        }
-        text
+        faults.decoded(&self.bytes)
     }
 
     #[cfg(any(feature = "parquet", feature = "sqlite"))]
@@ -167,6 +163,15 @@ impl<'a> Input<'a> {
             }
         });
         in_order(threads, chunks, |scratch, chunk: Result<Chunk>| parse(scratch, chunk?), |parsed| take(parsed?))
+    }
+
+    /// Whether at least so many bytes are left. Nothing is used up.
+    pub fn has(&mut self, bytes: usize) -> Result<bool> {
+        self.fill(bytes).map(|()| self.buffer.len() >= bytes)
+    }
+
+    pub fn into_reader(self) -> impl Read + use<'a> {
+        Cursor::new(self.buffer).chain(self.reader)
     }
 
     pub fn whole(mut self) -> Result<Chunk> {

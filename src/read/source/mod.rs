@@ -8,3 +8,4 @@ mod replay;
 pub(crate) use binary::write_ahead_log;
 pub(super) use binary::{PARQUET_SIGNATURE, SQLITE_SIGNATURE};
 pub(super) use input::{Chunk, Input, after_last_line, count_lines};
+pub(super) use replay::Replay;

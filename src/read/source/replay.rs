@@ -30,13 +30,13 @@ impl Input<'_> {
 }
 
 impl Replay {
-    pub fn open(self, name: &str, interrupt: &Interrupt) -> Result<Input<'static>> {
+    pub fn open(&self, name: &str, interrupt: &Interrupt) -> Result<Input<'static>> {
         match self {
             Replay::File { path, encoding } => {
                 let file = std::fs::File::open(path).map_err(|cause| Error::io(name, &cause))?;
                 Input::new(name, Box::new(interrupt.guard(file)), encoding.as_deref())
             }
-            Replay::Text(text) => Ok(Input::of_text(name, Box::new(interrupt.guard(Cursor::new(text))))),
+            Replay::Text(text) => Ok(Input::of_text(name, Box::new(interrupt.guard(Cursor::new(text.clone()))))),
         }
     }
 }

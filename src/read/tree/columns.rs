@@ -6,11 +6,19 @@ use std::borrow::Cow;
 
 /// The rows of a document of such a form, with their labels as the field `index`. Any other is left as it is.
 pub(super) fn as_rows(tops: Vec<Node<'_>>) -> Vec<Node<'_>> {
-    let [top] = tops.as_slice() else { return tops };
-    match split(top).or_else(|| table(top)).or_else(|| by_columns(top)).or_else(|| by_index(top)) {
-        Some(rows) => vec![Node { offset: 0, content: Content::List(rows) }],
-        None => tops,
-    }
+    rows(&tops).map_or(tops, |rows| vec![Node { offset: 0, content: Content::List(rows) }])
+}
+
+/// For a piece of a document: whether the whole may have such a form.
+pub(super) fn is_table(tops: &[Node<'_>]) -> bool {
+    // Columns of one length are no longer so once one of them has been cut.
+    let is_column = |(_, node): &(_, Node<'_>)| list(node).is_some_and(|items| !items.iter().any(Node::is_object));
+    rows(tops).is_some() || matches!(tops, [top] if top.members().len() > 1 && top.members().iter().all(is_column))
+}
+
+fn rows<'t>(tops: &[Node<'t>]) -> Option<Vec<Node<'t>>> {
+    let [top] = tops else { return None };
+    split(top).or_else(|| table(top)).or_else(|| by_columns(top)).or_else(|| by_index(top))
 }
 
 fn list<'n, 't>(node: &'n Node<'t>) -> Option<&'n [Node<'t>]> {

@@ -5,14 +5,16 @@ use super::places::{Places, holds_objects, items};
 use super::recorder::Recorder;
 use crate::error::{Code, Diagnostic, Result};
 use crate::read::context::ReadContext;
+use crate::read::faults::Faults;
 use crate::read::field_names::{CASE_POSITION, is_obvious_time};
 use crate::read::file_pattern::FilePattern;
 use crate::read::options::ReadOptions;
-use crate::read::records::{RawLog, RecordBuilder};
+use crate::read::records::{ParsedChunk, RawLog, RecordBuilder};
 use crate::read::source::count_lines;
 use crate::term::quoted_if_needed;
-use crate::trace::{IntsBuilder, Reliance};
+use crate::trace::{Ints, IntsBuilder, Reliance};
 use indexmap::IndexSet;
+use std::ops::Range;
 
 pub(super) struct Document<'t> {
     pub file: &'t str,
@@ -21,6 +23,36 @@ pub(super) struct Document<'t> {
     pub tops: Vec<Node<'t>>,
     pub is_xml: bool,
     pub is_xes: bool,
+    pub piece: Option<Piece<'t>>,
+}
+
+/// How a piece of a large document lies in the whole.
+pub(super) struct Piece<'t> {
+    /// Where its text has the items of the long list.
+    pub inside: Range<usize>,
+    /// Where the nodes start that contain that list.
+    pub around: &'t [usize],
+    /// What the list has before those items.
+    pub items: usize,
+    pub lines: u64,
+    pub bytes: usize,
+}
+
+/// What the reading of one statement keeps from piece to piece.
+#[derive(Default)]
+pub(super) struct Reading {
+    builder: RecordBuilder,
+    path: Option<String>,
+}
+
+/// Those of one statement.
+pub(super) struct Records {
+    pub chunk: ParsedChunk,
+    pub offsets: Ints,
+    /// In a piece: whether there are any before the long list, any in it, and any that contain it or come after it.
+    pub has_earlier: bool,
+    pub has_inside: bool,
+    pub has_others: bool,
 }
 
 struct Walk<'w, 't> {
@@ -41,29 +73,56 @@ struct Walk<'w, 't> {
     seeks_time: bool,
     /// Of the first record, if it has no time field: the name and the depth of one that an object around it has.
     outer_time: Option<(&'w str, usize)>,
+    /// As in [`Records`].
+    has_earlier: bool,
+    has_inside: bool,
+    has_others: bool,
+}
+
+impl Piece<'_> {
+    /// Whether a value that a record inherits may be more than this piece has of it.
+    fn may_cut(&self, value: &Node<'_>) -> bool {
+        let is_nested = value.is_object() || matches!(value.content, Content::List(_));
+        is_nested && (self.around.contains(&value.offset) || value.offset == self.inside.start)
+    }
 }
 
 impl Document<'_> {
     pub fn read<'a>(&self, options: &'a ReadOptions, context: &ReadContext<'_>, log: &mut RawLog<'a>) -> Result<()> {
+        let records = self.records(options, context, &mut Reading::default(), &mut log.faults)?;
+        log.open_table(self.file, options);
+        log.add_part(records.chunk, records.offsets)
+    }
+
+    /// The same `reading` serves all the pieces of one document.
+    pub fn records(
+        &self,
+        options: &ReadOptions,
+        context: &ReadContext<'_>,
+        reading: &mut Reading,
+        faults: &mut Faults,
+    ) -> Result<Records> {
+        let Reading { builder, path: known } = reading;
+        let is_first = known.is_none();
         let places = || Places::new(&self.tops, self.is_xml);
-        let path = match &options.at {
+        let path = match known.as_ref().or(options.at.as_ref()) {
             Some(path) => path.clone(),
             None if self.is_xes => format!("log.trace.{{{}}}.event", CASE_POSITION),
             None => match places().obvious().map_err(|fault| fault.in_file(self.file))? {
                 Some(path) => {
-                    log.faults.note(format!("records from `{path}`"));
+                    faults.note(format!("records from `{path}`"));
                     path.into()
                 }
                 None => String::new(),
             },
         };
         let steps: Vec<&str> = path.trim_start_matches('$').split('.').filter(|step| !step.is_empty()).collect();
-        let mut builder = RecordBuilder::default();
+        *known = Some(path.clone());
         let inherited: IndexSet<&String> = options.inherit.iter().chain(options.inherited_roles()).collect();
         let has_time_in_path = options.file.iter().flat_map(FilePattern::fields).any(|field| is_obvious_time(field));
         let mut walk = Walk {
             document: self,
-            recorder: Recorder { builder: &mut builder, options, context },
+            recorder: Recorder { builder, options, context },
             ancestors: Vec::new(),
             inheritable: inherited.into_iter().map(|field| (field, Vec::new())).collect(),
             captured: Vec::new(),
@@ -71,8 +130,11 @@ impl Document<'_> {
             offset: 0,
             line: 1,
             arrived: false,
-            seeks_time: options.guesses_time() && !self.is_xes && !has_time_in_path,
+            seeks_time: is_first && options.guesses_time() && !self.is_xes && !has_time_in_path,
             outer_time: None,
+            has_earlier: false,
+            has_inside: false,
+            has_others: false,
         };
         for top in &self.tops {
             match top.members().first() {
@@ -96,10 +158,10 @@ impl Document<'_> {
                 format!("the records were numbered, though the `{field}` around them may be their time"),
             );
             let hint = format!("say `read (time: {})`, or `read (time: position)`", quoted_if_needed(field));
-            log.faults.doubt(warning.in_file(self.file).hint(hint), [Reliance::RelatesRecords]);
+            faults.doubt(warning.in_file(self.file).hint(hint), [Reliance::RelatesRecords]);
         }
-        let offsets = walk.offsets.finish();
-        log.add_table(self.file, options, builder, offsets)
+        let Walk { offsets, has_earlier, has_inside, has_others, .. } = walk;
+        Ok(Records { chunk: builder.take(), offsets: offsets.finish(), has_earlier, has_inside, has_others })
     }
 }
 
@@ -122,11 +184,12 @@ impl<'w, 't> Walk<'w, 't> {
         }
         match &node.content {
             Content::List(items) if is_wildcard(step) => {
-                for (position, item) in items.iter().enumerate() {
+                for (position, item) in (self.items_before(node)..).zip(items) {
                     self.descend(step, &position, item, rest);
                 }
             }
             Content::List(items) => match step.parse::<usize>() {
+                Ok(_) if self.is_long_list(node) => self.has_others = true,
                 Ok(position) if position < items.len() => self.follow(&items[position], rest),
                 Ok(_) => {}
                 // A name passes through a list, to that member of each item.
@@ -143,6 +206,22 @@ impl<'w, 't> Walk<'w, 't> {
         for (_, values) in &mut self.inheritable {
             values.pop();
         }
+    }
+
+    /// Whether some of the items of this list are left out of the piece.
+    fn is_long_list(&self, list: &Node<'t>) -> bool {
+        let (Some(piece), Content::List(items)) = (&self.document.piece, &list.content) else { return false };
+        let is_inside = |node: &Node<'_>| piece.inside.contains(&node.offset);
+        // The list of an XML element's children starts where its first item does, so its parent must tell.
+        let parent = if self.document.is_xml { self.ancestors.iter().rev().nth(1).copied() } else { Some(list) };
+        parent.is_some_and(|parent| !is_inside(parent)) && items.iter().any(is_inside)
+    }
+
+    fn items_before(&mut self, list: &Node<'t>) -> usize {
+        let Some(piece) = self.document.piece.as_ref().filter(|_| self.is_long_list(list)) else { return 0 };
+        // In XML, the envelope may have more elements of that name.
+        self.has_others |= items(list).into_iter().flatten().any(|item| !piece.inside.contains(&item.offset));
+        piece.items
     }
 
     /// Takes `step` to the child that has this key.
@@ -170,6 +249,8 @@ impl<'w, 't> Walk<'w, 't> {
                     self.arrive(item, false);
                 }
             }
+            // In XML, the list of some elements is no node of the text, and a piece may have only a part of it.
+            _ if is_list && self.document.is_xml && self.document.piece.is_some() => self.has_others = true,
             _ => match self.record(node) {
                 Ok(()) => self.end_record(node.offset),
                 Err(fault) => self.recorder.builder.broken(|| fault.located(self.document.file, self.document.text, 1)),
@@ -203,6 +284,7 @@ impl<'w, 't> Walk<'w, 't> {
         let lacks = |field: &str| node.member(field).is_none() && self.captured.iter().all(|(own, _)| *own != field);
         for (field, values) in self.inheritable.iter().filter(|(field, _)| lacks(field)) {
             if let Some(nearest) = values.iter().rev().find_map(|value| *value) {
+                self.has_others |= self.document.piece.as_ref().is_some_and(|piece| piece.may_cut(nearest));
                 self.recorder.fields(nearest, &mut field.to_string())?;
             }
         }
@@ -225,7 +307,15 @@ impl<'w, 't> Walk<'w, 't> {
             self.line -= count_lines(&text[offset..self.offset]);
         }
         self.offset = offset;
-        self.recorder.builder.batch.end_row(self.line);
-        self.offsets.push(offset as i64);
+        let (mut lines, mut bytes) = (0, 0);
+        match &self.document.piece {
+            Some(piece) if piece.inside.contains(&offset) => {
+                (self.has_inside, lines, bytes) = (true, piece.lines, piece.bytes)
+            }
+            Some(piece) if offset < piece.inside.start && !piece.around.contains(&offset) => self.has_earlier = true,
+            _ => self.has_others = true,
+        }
+        self.recorder.builder.batch.end_row(self.line + lines);
+        self.offsets.push((offset + bytes) as i64);
     }
 }

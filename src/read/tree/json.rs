@@ -59,10 +59,18 @@ pub(crate) fn parse(text: &str) -> (Vec<Node<'_>>, Option<Malformed>) {
     (nodes, None)
 }
 
-/// The value with which `text` starts, and its length.
-pub(crate) fn first(text: &str) -> Option<(Node<'_>, usize)> {
+/// The value with which `text` starts, and its length. It lies in `depth` others.
+pub(crate) fn first(text: &str, depth: usize) -> Option<(Node<'_>, usize)> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
-    Some((node(values.next()?.ok()?.get(), text, 1).ok()?, values.byte_offset()))
+    Some((node(values.next()?.ok()?.get(), text, depth).ok()?, values.byte_offset()))
+}
+
+/// As [`first`], for a value that is only checked.
+pub(crate) fn length_of_first(text: &str, depth: usize) -> Option<usize> {
+    let value = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>().next()?.ok()?.get();
+    let may_be_too_deep = depth + memchr::memchr2_iter(b'[', b'{', value.as_bytes()).count() > MAX_DOCUMENT_DEPTH;
+    let length = value.as_ptr().addr() + value.len() - text.as_ptr().addr();
+    if may_be_too_deep { first(text, depth).map(|(_, length)| length) } else { Some(length) }
 }
 
 /// Python writes `NaN` and `Infinity`, which are not JSON, and half of a surrogate pair where it cut a text. Here they

@@ -6,8 +6,10 @@ mod embedded;
 pub(super) mod json;
 mod node;
 mod open;
+mod pieces;
 mod places;
 mod recorder;
+mod streamed;
 mod xes;
 mod xml;
 

@@ -1,19 +1,41 @@
-//! Parses a whole document, and reads the records of each statement from it.
+//! Parses a document, and reads the records of each statement from it.
 
 use super::document::Document;
+use super::pieces::piece_bytes;
+use super::streamed::Stream;
 use super::{columns, json, xes, xml};
 use crate::error::{Code, Diagnostic, Result};
+use crate::optimisation::Optimisation;
 use crate::read::context::ReadContext;
 use crate::read::options::ReadOptions;
 use crate::read::records::RawLog;
 use crate::read::source::Input;
 
+/// Whether it has been read, in pieces.
+fn read_in_pieces<'a>(
+    input: &mut Input<'_>,
+    is_xml: bool,
+    statements: &[&'a ReadOptions],
+    context: &ReadContext<'_>,
+    log: &mut RawLog<'a>,
+) -> Result<bool> {
+    let Some(replay) = input.replay()? else { return Ok(false) };
+    if !input.has(piece_bytes() as usize * 4)? {
+        return Ok(false);
+    }
+    let stream = Stream { file: &input.name, replay: &replay, is_xml, statements, context };
+    Ok(Optimisation::DocumentInPieces.attempt(|| stream.read(log)).transpose()?.is_some())
+}
+
 pub(crate) fn read_json<'a>(
-    input: Input<'_>,
+    mut input: Input<'_>,
     statements: &[&'a ReadOptions],
     context: &ReadContext<'_>,
     log: &mut RawLog<'a>,
 ) -> Result<()> {
+    if read_in_pieces(&mut input, false, statements, context, log)? {
+        return Ok(());
+    }
     let file = input.name.clone();
     let chunk = input.whole()?;
     let text = chunk.text(&mut log.faults);
@@ -29,20 +51,25 @@ pub(crate) fn read_json<'a>(
     if statements.iter().all(|options| options.at.is_none()) {
         tops = columns::as_rows(tops);
     }
-    let document = Document { file: &file, text: &text, tops, is_xml: false, is_xes: false };
+    let document = Document { file: &file, text: &text, tops, is_xml: false, is_xes: false, piece: None };
     statements.iter().try_for_each(|options| document.read(options, context, log))
 }
 
 pub(crate) fn read_xml<'a>(
-    input: Input<'_>,
+    mut input: Input<'_>,
     statements: &[&'a ReadOptions],
     context: &ReadContext<'_>,
     log: &mut RawLog<'a>,
 ) -> Result<()> {
+    if read_in_pieces(&mut input, true, statements, context, log)? {
+        return Ok(());
+    }
     let file = input.name.clone();
     let chunk = input.whole()?;
     let text = chunk.text(&mut log.faults);
-    let (top, is_xes) = xml::parse(&text).map_err(|fault| fault.located(&file, &text, 1))?;
+    let mut shapes = xml::Shapes::default();
+    let top = xml::parse(&text, &mut shapes).map_err(|fault| fault.located(&file, &text, 1))?;
+    let is_xes = shapes.is_xes;
     if is_xes {
         log.is_typed = true;
         log.is_sequence = true;
@@ -50,7 +77,7 @@ pub(crate) fn read_xml<'a>(
             log.faults.doubt(warning.in_file(&file), []);
         }
     }
-    let document = Document { file: &file, text: &text, tops: vec![top], is_xml: true, is_xes };
+    let document = Document { file: &file, text: &text, tops: vec![top], is_xml: true, is_xes, piece: None };
     statements.iter().try_for_each(|options| document.read(options, context, log))
 }
 

@@ -9,7 +9,7 @@ use std::borrow::Cow;
 /// An object's members beyond this many are not searched.
 const MOST_SEARCHED: usize = 200;
 /// A collection with fewer items than this, in an object that has a time, is taken for a field of that one record.
-const FEW_ITEMS: usize = 8;
+pub(super) const FEW_ITEMS: usize = 8;
 
 /// A collection of objects.
 struct Collection {

@@ -17,8 +17,24 @@ struct Element<'t> {
     text: String,
 }
 
-/// An object whose one member is the root element, and whether the document is an XES event log.
-pub(crate) fn parse(text: &str) -> Result<(Node<'_>, bool), Malformed> {
+/// What the pieces of a document have shown so far of all of it.
+#[derive(Default)]
+pub(super) struct Shapes {
+    pub is_xes: bool,
+    /// Each tag that repeats, after that of its parent.
+    repeated: HashSet<(String, String)>,
+    /// The same two after the first piece, with only the number of the tags.
+    at_first: Option<(bool, usize)>,
+}
+
+impl Shapes {
+    pub fn have_changed_late(&self) -> bool {
+        self.at_first != Some((self.is_xes, self.repeated.len()))
+    }
+}
+
+/// An object whose one member is the root element.
+pub(super) fn parse<'t>(text: &'t str, shapes: &mut Shapes) -> Result<Node<'t>, Malformed> {
     let mut reader = Reader::from_str(text);
     let mut open = vec![Element::default()];
     reader.config_mut().expand_empty_elements = true;
@@ -54,7 +70,7 @@ pub(crate) fn parse(text: &str) -> Result<(Node<'_>, bool), Malformed> {
                     ..Malformed::at(current.offset, "this element is never closed")
                 });
             }
-            Event::Eof => return Ok(finish(std::mem::take(&mut current.members))),
+            Event::Eof => return Ok(finish(std::mem::take(&mut current.members), shapes)),
             _ => {}
         }
     }
@@ -96,19 +112,20 @@ impl<'t> Element<'t> {
     }
 }
 
-fn finish(roots: Members<'_>) -> (Node<'_>, bool) {
+fn finish<'t>(roots: Members<'t>, shapes: &mut Shapes) -> Node<'t> {
     let mut top = Node { offset: 0, content: Content::Object(roots) };
-    let is_xes = xes::is_log(&top);
-    let mut repeated = HashSet::new();
-    if is_xes {
-        xes::name_attributes(&mut top);
-        repeated.extend(
-            [("log", "trace"), ("trace", "event")].map(|(parent, child)| (parent.to_owned(), child.to_owned())),
-        );
+    if !shapes.is_xes && xes::is_log(&top) {
+        shapes.is_xes = true;
+        shapes.repeated =
+            [("log", "trace"), ("trace", "event")].map(|(parent, child)| (parent.into(), child.into())).into();
     }
-    find_repeated("", &top, &mut repeated);
-    gather_lists("", &mut top, &repeated);
-    (top, is_xes)
+    if shapes.is_xes {
+        xes::name_attributes(&mut top);
+    }
+    find_repeated("", &top, &mut shapes.repeated);
+    gather_lists("", &mut top, &shapes.repeated);
+    shapes.at_first.get_or_insert((shapes.is_xes, shapes.repeated.len()));
+    top
 }
 
 fn find_repeated(name: &str, node: &Node<'_>, repeated: &mut HashSet<(String, String)>) {

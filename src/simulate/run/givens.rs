@@ -14,7 +14,9 @@ impl<C: Fn(Value, &Terms) -> bool> Run<'_, C> {
         let origin = program.rules.len() + given;
         let throughout = Occurrence { start: 0, end: program.len as i64, period: None };
         let bindings = self.tracker.choices(&program.given_choices[given]);
-        for values in bindings.ok_or_else(|| self.runaway(origin, format!("has more than {} bindings", self.limit)))? {
+        let bindings =
+            bindings.ok_or_else(|| self.runaway(origin, format!("has more than {} bindings", self.limit)))?;
+        for values in bindings.iter().cloned() {
             self.tracker.bind(&program.origins[origin].vars, &values);
             let first = program.givens[given].when.as_ref().map_or(Ok(throughout), |when| self.first(when, origin));
             let first = first.map_err(|fault| self.error(fault))?;
