@@ -1,5 +1,6 @@
 //! Hunts for questions whose work grows faster than their log and their answer. Each is run on `ROWS` rows and on ten times
 //! as many, and the steps that the engine counts are compared. Unlike times, those are the same on every machine.
+//! Name words to run only the questions that have them.
 
 #[path = "growth/questions.rs"]
 mod questions;
@@ -10,6 +11,8 @@ use tracecheck::{Checker, Spec, Switches, Trace};
 
 /// For ten times the rows. Searches add a logarithm, and a short log has fewer of some things than its share.
 const MOST_GROWTH: f64 = 25.0;
+/// With no more steps than this for each row and instance, a change of method can explain any growth.
+const FEW_STEPS: f64 = 20.0;
 const CAST: u64 = 100;
 const BUDGET_PER_ROW: u64 = 1000;
 
@@ -36,7 +39,9 @@ fn main() {
         let trace = |rows: u64| Trace::parse(&log.text(rows, CAST, 1)).expect("the log is valid");
         (log, [trace(rows), trace(rows * 10)])
     });
-    let all = questions(1);
+    let words: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let mut all = questions(1);
+    all.retain(|(_, formula)| words.iter().all(|word| formula.contains(word)));
     let mut steep = 0;
     for (log, formula) in &all {
         let spec = Spec::parse(&format!("{DEFINITIONS}property P: {formula}")).expect("the question is valid");
@@ -46,7 +51,8 @@ fn main() {
         let size = |work: &Work, rows: u64| rows as f64 + work.answer as f64;
         let expected = (size(&large, rows * 10) / size(&small, rows)).max(10.0);
         let growth = large.steps.zip(small.steps).map(|(large, small)| large as f64 / small.max(rows) as f64);
-        let is_steep = growth.is_none_or(|growth| growth > expected * MOST_GROWTH / 10.0);
+        let is_cheap = large.steps.is_some_and(|steps| steps as f64 <= size(&large, rows * 10) * FEW_STEPS);
+        let is_steep = !is_cheap && growth.is_none_or(|growth| growth > expected * MOST_GROWTH / 10.0);
         steep += usize::from(is_steep);
         let growth = growth.map_or("over budget".into(), |growth| format!("{growth:.1} times"));
         let (mark, seconds) = (if is_steep { "STEEP" } else { "" }, large.time.as_secs_f64());

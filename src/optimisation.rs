@@ -86,12 +86,14 @@ optimisations! {
         SortedGroups,
         /// The goal of an `until` or `since` that binds variables is looked for only as far as the hold can last.
         UntilUpToLapse,
-        /// The bindings of an `until` or `since` are kept for each key.
+        /// The bindings of a `since`, or of a join in an unbounded window, are kept for each key.
         KeptSpells,
         /// Before the bindings of an unbounded window are listed, it is asked whether there is any.
         AnyInWindow,
         /// "Whenever P, Q(X)" takes X from the points of P.
         ValuesFromOccasions,
+        /// A comparison between the fields of two records becomes a join.
+        FieldsAsJoin,
         /// `latest` looks back only as far as the last value.
         NearestLatest,
         /// The start of a join runs on batches of events.
@@ -106,6 +108,8 @@ optimisations! {
         TotalOfEachPoint,
         /// A long trace is checked a chunk at a time.
         Chunks,
+        /// Where chunks do not serve, each thread takes some of the bindings.
+        Portions,
         /// A witness is looked for in the first chunk, before the whole trace.
         WitnessInFirstChunk,
         /// An index has a directory of its first key.

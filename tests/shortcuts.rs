@@ -43,7 +43,13 @@ fn assert_agree(log: Log, text: &str, statement: &str, wanted: &[Optimisation]) 
     std::fs::write(&path, text).unwrap();
     let check = |threads: usize| {
         let checker = Checker::new(&spec).examples(2).threads(threads);
-        checker.check_inputs([&path], &tracecheck::Reader::new()).unwrap().results
+        let mut results = checker.check_inputs([&path], &tracecheck::Reader::new()).unwrap().results;
+        // An explanation shows any one witness.
+        results
+            .iter_mut()
+            .flat_map(|result| &mut result.counterexamples)
+            .for_each(|example| example.explanation = None);
+        results
     };
     let (plainest, _) = Switches::ALL_OFF.run(|| check(1));
     assert_eq!(plainest.len(), properties.lines().count());
@@ -80,9 +86,9 @@ fn questions_about_events() {
 
 #[test]
 fn questions_about_snapshots() {
-    use Optimisation::{Batches, ColumnArithmetic, SortedPoints, TotalOfEachPoint};
+    use Optimisation::{Batches, ColumnArithmetic, Portions, SortedPoints, TotalOfEachPoint};
     let text = Log::Snapshots.text(48, 8, 1);
-    assert_agree(Log::Snapshots, &text, "", &[Batches, ColumnArithmetic, SortedPoints, TotalOfEachPoint]);
+    assert_agree(Log::Snapshots, &text, "", &[Batches, ColumnArithmetic, Portions, SortedPoints, TotalOfEachPoint]);
     for seed in [0, 4] {
         assert_agree(Log::Snapshots, &spoilt(&text, seed), "", &[Batches]);
     }

@@ -115,6 +115,9 @@ const ABOUT_SNAPSHOTS: &[&str] = &[
     "forall A, X. always (row(id: A, x: X) => exists B, U. row(id: B, x: U) & A != B & abs(X - U) <= 30)",
     "forall A, X. always (row(id: A, x: X) => count(B, U where row(id: B, x: U) & abs(X - U) <= 20) < 9)",
     "forall A, B. never (row(id: A) & row(id: B) & A < B & abs(row(id: A).x - row(id: B).x) <= 1)",
+    "forall A, B. always (row(id: A) & row(id: B) & A < B => abs(row(id: A).x - row(id: B).x) > 2 | abs(row(id: A).y - row(id: B).y) > 2)",
+    "forall A, B. never (A != B & row(id: A).x = row(id: B).x)",
+    "forall A, X, Y. never (row(id: A, wealth: X) & next row(id: A, wealth: Y) & Y - X > 100000000)",
     "forall A, B, V, W. never (row(id: A, wealth: V) & row(id: B, wealth: W) & V > W + 1000000)",
     "forall A, B, X. never (row(id: A, x: X) & row(id: B, x: X) & A < B)",
 ];

@@ -24,7 +24,7 @@ impl Logic {
     }
 
     /// For `!reach(W) (P & !Q(X))`, where P needs no new value: `!reach(W) P | reach(W) (P & Q'(X))`, with Q' the guard
-    /// of Q. "Whenever P, Q(X)" leaves X free only if P never comes.
+    /// of Q, or Q itself if it is a `since` that binds X. "Whenever P, Q(X)" leaves X free only if P never comes.
     pub fn cases_of(&mut self, id: Id, var: Var, bound: &Vars) -> Option<Id> {
         let Node::Not(inner) = *self.node(id) else { return None };
         let Node::Reach(window, exception) = *self.node(inner) else { return None };
@@ -35,7 +35,10 @@ impl Logic {
         }
         let (occasion, lapse) = (self.and(occasion), self.and(lapse));
         let demand = self.not(lapse);
-        let met = [occasion, self.guard(demand, var, bound).filter(|guard| !self.rebinds(*guard, self.free(id)))?];
+        let guard = self.guard(demand, var, bound).filter(|guard| !self.rebinds(*guard, self.free(id)))?;
+        let is_own_guard = matches!(self.node(demand), Node::Until(_, _, goal) if matches!(self.node(*goal), Node::Atom(_)) && self.free(*goal).contains(&var))
+            && self.free(demand).iter().all(|other| *other == var || bound.contains(other));
+        let met = [occasion, if is_own_guard { demand } else { guard }];
         let (met, ever) = (self.and(met), self.reach(window, occasion));
         let cases = [self.not(ever), self.reach(window, met)];
         Some(self.or(cases))

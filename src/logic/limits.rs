@@ -34,11 +34,16 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
-    /// How few values are likely to pass: a band beats one side, and arithmetic beats the `A < B` that orders a pair.
-    pub fn strength(&self) -> (bool, usize) {
+    /// How few values are likely to pass. Limits that depend on other values beat constants, which a filter serves nearly
+    /// as well; a band beats one side; and arithmetic beats the `A < B` that orders a pair.
+    pub fn strength(&self) -> (bool, bool, usize) {
         let is_band = |limits: &Vec<Limit>| limits.iter().any(Limit::is_upper) && !limits.iter().all(Limit::is_upper);
         let operands = self.alternatives.iter().flatten().map(|limit| limit.operands.len());
-        (self.alternatives.iter().all(is_band), operands.max().unwrap_or(0))
+        (!self.are_constant(), self.alternatives.iter().all(is_band), operands.max().unwrap_or(0))
+    }
+
+    pub fn are_constant(&self) -> bool {
+        self.alternatives.iter().flatten().flat_map(|limit| &limit.operands).all(|(_, own)| own.as_const().is_some())
     }
 }
 
@@ -72,22 +77,15 @@ impl Limit {
 }
 
 impl Logic {
-    /// `None` unless some limit depends on a variable of `bound`. `others` get their values along with `var`.
+    /// `others` get their values along with `var`.
     pub fn limits(&self, parts: &[Id], var: Var, bound: &Vars, others: &Vars) -> Option<Limits> {
         let mut solver = Solver { logic: self, var, bound, others, numbers: Vars::new() };
         let (plain, choices): (Vec<Alternatives>, Vec<Alternatives>) =
             parts.iter().filter_map(|&part| solver.formula(part)).partition(|alternatives| alternatives.len() == 1);
         let all = vec![plain.into_iter().flatten().flatten().collect()];
         let limits = |alternatives| Limits { var, alternatives, numbers: solver.numbers.clone() };
-        let depends = |limits: &Limits| {
-            limits
-                .alternatives
-                .iter()
-                .flatten()
-                .flat_map(|limit| &limit.operands)
-                .any(|(_, own)| own.as_const().is_none())
-        };
-        [all].into_iter().chain(choices).map(limits).filter(depends).max_by_key(Limits::strength)
+        let has_any = |alternatives: &Alternatives| alternatives.iter().all(|limits| !limits.is_empty());
+        [all].into_iter().chain(choices).filter(has_any).map(limits).max_by_key(Limits::strength)
     }
 }
 
@@ -121,7 +119,7 @@ impl Solver<'_> {
         };
         match comparison {
             Comparison::Equal => both(side(Comparison::AtMost), side(Comparison::AtLeast)),
-            Comparison::Unequal => either(side(Comparison::Less), side(Comparison::Greater)),
+            Comparison::Unequal => None,
             Comparison::Less | Comparison::AtMost | Comparison::Greater | Comparison::AtLeast => side(comparison),
         }
     }

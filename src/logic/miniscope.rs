@@ -71,7 +71,7 @@ impl Logic {
 
     /// `exists X. (reach(W) F) & X > 3  =  reach(W) exists X. F & X > 3`, which can stop at the first witness.
     fn push_into_window(&mut self, var: Var, own: &[Id]) -> Option<Id> {
-        let is_comparison = |part: &Id| matches!(self.node(*part), Node::Relation(..)) && !self.reads_now(*part);
+        let is_comparison = |part: &Id| self.is_comparison(*part);
         let (comparisons, others): (Vec<Id>, Vec<Id>) = own.iter().copied().partition(is_comparison);
         // An equation gives the variable its value outside, and the window then needs only a lookup.
         let gives_values = |part: &Id| {

@@ -7,6 +7,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod alpha;
+mod fields;
 mod from_core;
 mod horizon;
 mod implied;
@@ -24,6 +25,7 @@ mod trend;
 mod until;
 
 pub(crate) use alpha::AlphaKey;
+pub(crate) use fields::FieldJoin;
 pub(crate) use from_core::{Given, Reading, Translator};
 pub(crate) use horizon::Horizon;
 pub(crate) use limits::{Limit, Limits};

@@ -67,6 +67,12 @@ impl Logic {
         self.free(aggregate.body).iter().copied().filter(|var| !aggregate.vars.contains(var)).collect()
     }
 
+    /// Whether it is a relation between values, or the negation of one, that is the same at every point.
+    pub(super) fn is_comparison(&self, id: Id) -> bool {
+        let inner = if let Node::Not(inner) = self.node(id) { *inner } else { id };
+        matches!(self.node(inner), Node::Relation(..)) && !self.reads_now(id)
+    }
+
     pub fn conjuncts(&self, id: Id) -> Vec<Id> {
         if let Node::And(parts) = self.node(id) {
             parts.clone()

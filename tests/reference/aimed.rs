@@ -23,6 +23,7 @@ const AIMS: &[Aim] = &[
     Aim { property: until_with_time_variables, lengths: SHORT, count: 30 },
     Aim { property: earlier_value_nearby, lengths: SHORT, count: 30 },
     Aim { property: one_value_on_every_occasion, lengths: SHORT, count: 20 },
+    Aim { property: fields_of_two_records, lengths: SHORT, count: 20 },
     Aim { property: count_in_a_window, lengths: SHORT, count: 30 },
 ];
 
@@ -77,6 +78,14 @@ fn one_value_on_every_occasion(author: &mut Author) -> Formula {
     let demand = each_time.quantified("exists", vec![Sort::Unsorted]);
     let present = author.relation("w", vec![Wildcard, Variable(0)]);
     present.join("=>", demand).under("always", None).quantified("forall", vec![Sort::Unsorted])
+}
+
+/// `forall X, Y. always (w(X, _) & w(Y, _) => value(V where w(X, V)) <= value(V where w(Y, V)))`
+fn fields_of_two_records(author: &mut Author) -> Formula {
+    let field = |key| Expr::Only(Sort::Unsorted.into(), author.relation("w", vec![Variable(key), Variable(2)]).into());
+    let present = |key| author.relation("w", vec![Variable(key), Wildcard]);
+    let in_order = present(0).join("&", present(1)).join("=>", Formula::Compare(field(0), "<=", field(1)));
+    in_order.under("always", None).quantified("forall", vec![Sort::Unsorted; 2])
 }
 
 /// `forall X. always (w(X, _) => count(Y where once[0,3 points] w(X, Y)) <= 1)`

@@ -4,7 +4,7 @@
 use super::chunks::{Chunk, chunks};
 use super::earliest::{Earliest, Exported};
 use super::tally::{Counts, Request, Resources, Tally};
-use crate::eval::exec::{Engine, Flow, Several};
+use crate::eval::exec::{Engine, Flow, Portion, Several};
 use crate::eval::plan::Query;
 use crate::logic::Horizon;
 use crate::optimisation::{Optimisation, threshold};
@@ -105,7 +105,7 @@ fn share(engine: &mut Engine<'_>, query: &Query, earliest: Earliest, parts: &[us
     engine.bindings.terms.take_type_mismatch();
     engine.bindings.several = None;
     for &index in parts {
-        tally.add_part(engine, query, index, &context)?;
+        tally.add_part(engine, query, index, &context, Portion::WHOLE)?;
     }
     let mut counts = tally.counts;
     counts.type_mismatch = engine.bindings.terms.take_type_mismatch().map(String::from);

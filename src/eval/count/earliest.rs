@@ -69,6 +69,11 @@ impl Earliest {
         Earliest { most, episodes, kept: Vec::new(), cutoff: None, border: None, at_border: Vec::new() }
     }
 
+    /// One that wants the same examples, and has none yet.
+    pub fn like(&self) -> Earliest {
+        Earliest::new(self.most, self.episodes)
+    }
+
     /// For a chunk that starts at this point.
     pub fn starting_at(self, start: u64) -> Earliest {
         Earliest { border: Some(start).filter(|start| *start > 0 && self.episodes), ..self }

@@ -1,9 +1,10 @@
-//! Counts the instances of properties: in chunks where that can be done, and else on the whole trace.
+//! Counts the instances of properties: in chunks where that can be done, and else on the whole trace, in portions if it is long.
 
 use super::chunked::count_in_chunks;
 use super::earliest::Earliest;
+use super::portions::count_in_portions;
 use super::tally::{Counts, Request, Resources, Tally};
-use crate::eval::exec::{Engine, Flow, Several, Stop};
+use crate::eval::exec::{Engine, Flow, Portion, Several, Stop};
 use crate::eval::plan::Query;
 use crate::optimisation::count_steps;
 use crate::spec::Var;
@@ -19,7 +20,7 @@ impl Engine<'_> {
             count_in_chunks(self, requests, resources, &mut tallies);
         }
         let finish = |(&(query, _), tally): (&Request<'_>, Flow<Tally>)| {
-            let counts = tally.and_then(|tally| self.finish(query, tally));
+            let counts = tally.and_then(|tally| self.finish(query, tally, resources));
             count_steps(self.budget.spent);
             counts.map_err(Stop::culprit)
         };
@@ -27,7 +28,7 @@ impl Engine<'_> {
     }
 
     /// Counts the parts that are left, and looks for a witness.
-    fn finish(&mut self, query: &Query, mut tally: Tally) -> Flow<Counts> {
+    fn finish(&mut self, query: &Query, mut tally: Tally, resources: Resources) -> Flow<Counts> {
         self.budget.spent = tally.steps;
         self.bindings.terms.take_type_mismatch();
         self.bindings.several = None;
@@ -42,7 +43,9 @@ impl Engine<'_> {
             }
             let context =
                 if part.at_every_point || part.focus.is_some() { self.everywhere() } else { TimeSet::point(0) };
-            tally.add_part(self, query, index, &context)?;
+            if !count_in_portions(self, query, index, resources, &mut tally)? {
+                tally.add_part(self, query, index, &context, Portion::WHOLE)?;
+            }
         }
 
         let mut counts = tally.counts;

@@ -4,6 +4,7 @@ mod chunked;
 mod chunks;
 mod earliest;
 mod instances;
+mod portions;
 mod tally;
 
 pub(crate) use chunks::CHUNK_ROWS;

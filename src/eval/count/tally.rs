@@ -1,7 +1,7 @@
 //! The count of one property's instances, as far as it has come.
 
 use super::earliest::{Earliest, Instance};
-use crate::eval::exec::{Engine, Flow, Several};
+use crate::eval::exec::{Engine, Flow, Portion, Several};
 use crate::eval::plan::Query;
 use crate::time::TimeSet;
 
@@ -46,16 +46,23 @@ impl Tally {
     }
 
     /// Adds the instances of one part, at the points of `context`.
-    pub fn add_part(&mut self, engine: &mut Engine<'_>, query: &Query, index: usize, context: &TimeSet) -> Flow {
+    pub fn add_part(
+        &mut self,
+        engine: &mut Engine<'_>,
+        query: &Query,
+        index: usize,
+        context: &TimeSet,
+        portion: Portion,
+    ) -> Flow {
         let part = &query.parts[index];
-        for awaited in &part.awaited {
+        for awaited in part.awaited.iter().filter(|_| portion.number == 0) {
             engine.generate(awaited, context, &mut |_, points| {
                 self.counts.pending += u128::from(points.len());
                 Ok(())
             })?;
         }
         engine.budget.runs_to_the_end = true;
-        let flow = engine.generate_all(&part.doubtful, context, &mut |engine, doubtful| {
+        let flow = engine.generate_all(&part.doubtful, context, portion, &mut |engine, doubtful| {
             let all = doubtful.len();
             let violated = match &part.violated {
                 Some(filter) => engine.filter(filter, &doubtful)?,

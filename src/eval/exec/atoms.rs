@@ -116,7 +116,7 @@ impl<'t> Engine<'t> {
         rows: &mut Rows,
     ) -> Flow {
         let group = index.group(self.bindings.each(&lookup.keys));
-        if lookup.limits.is_none() || !self.rows_in_bands(index, lookup, &group, context, rows)? {
+        if lookup.limits.is_empty() || !self.rows_in_bands(index, lookup, &group, context, rows)? {
             index.each_in(group, context, hull, |row| rows.push(row as u32));
         }
         if !rows.is_sorted_by(|a, b| index.compare_free(*a, *b).is_le()) {

@@ -3,7 +3,7 @@
 use super::bindings::Bindings;
 use crate::eval::index::{Band, ByValue, Index, Places};
 use crate::eval::plan::Lookup;
-use crate::logic::Limit;
+use crate::logic::{Limit, Limits};
 use crate::spec::{Expr, Var};
 use crate::term::{Number, Terms, Value};
 use crate::time::Clock;
@@ -31,7 +31,8 @@ struct QuickEdge {
 
 impl QuickBand {
     pub fn new(lookup: &Lookup, index: &Index, terms: &Terms) -> Option<QuickBand> {
-        let limits = lookup.limits.as_ref().filter(|limits| limits.numbers.is_empty() && index.times.ends.is_none())?;
+        let limits = best_limits(lookup, index, terms)
+            .filter(|limits| limits.numbers.is_empty() && index.times.ends.is_none())?;
         let [limits_of_band] = &limits.alternatives[..] else { return None };
         let column = column_of(lookup, limits.var)?;
         let places = index.by_value(column, terms).places();
@@ -116,6 +117,14 @@ fn column_of(lookup: &Lookup, var: Var) -> Option<usize> {
     Some(lookup.keys.len() + lookup.free.iter().position(|own| *own == var)?)
 }
 
+/// Those on the column whose values lie farthest apart.
+#[inline]
+fn best_limits<'l>(lookup: &'l Lookup, index: &Index, terms: &Terms) -> Option<&'l Limits> {
+    let spread =
+        |limits: &Limits| column_of(lookup, limits.var).map_or(0.0, |column| index.by_value(column, terms).spread());
+    lookup.limits.iter().max_by(|a, b| spread(a).total_cmp(&spread(b)))
+}
+
 impl Bindings {
     /// The column that the lookup's limits are about, and bands that hold all its values that can pass. They may overlap.
     #[inline]
@@ -125,8 +134,18 @@ impl Bindings {
         index: &'i Index,
         clock: &Clock,
     ) -> Option<(ByValue<'i>, SmallVec<[Band; 2]>)> {
-        let limits = lookup.limits.as_ref()?;
-        let column = |var: &Var| column_of(lookup, *var);
+        self.bands_of(best_limits(lookup, index, &self.terms)?, |var| column_of(lookup, *var), index, clock)
+    }
+
+    /// `column` says where the index has a variable.
+    #[inline]
+    pub(super) fn bands_of<'i>(
+        &'i self,
+        limits: &Limits,
+        column: impl Fn(&Var) -> Option<usize>,
+        index: &'i Index,
+        clock: &Clock,
+    ) -> Option<(ByValue<'i>, SmallVec<[Band; 2]>)> {
         let is_number = |var: &Var| {
             column(var).map_or_else(|| self.get(*var).as_decimal().is_some(), |column| index.has_only_decimals(column))
         };

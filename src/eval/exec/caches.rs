@@ -9,6 +9,24 @@ use crate::eval::index::{Index, Key, Matcher};
 use crate::time::{Clock, Reach, Run, TimeSet, Window};
 use foldhash::HashMap;
 use std::rc::Rc;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+/// Threads may share an index. Each counts its own uses of it, since counting them together would be slow.
+pub(super) type IndexRef = Rc<Arc<Index>>;
+
+/// The indexes of one whole trace, by their slots, for all the engines that work on it.
+#[derive(Clone, Default)]
+pub(crate) struct SharedIndexes(Arc<Mutex<HashMap<usize, SharedSlot>>>);
+
+type SharedSlot = Arc<OnceLock<Arc<Index>>>;
+
+impl SharedIndexes {
+    /// The first thread to ask makes it, and the others wait.
+    pub(super) fn get_or_make(&self, slot: usize, make: impl FnOnce() -> Arc<Index>) -> Arc<Index> {
+        let shared = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(slot).or_default().clone();
+        shared.get_or_init(make).clone()
+    }
+}
 
 pub(super) struct Slots<T>(Vec<Option<Rc<T>>>);
 
@@ -47,7 +65,7 @@ pub(super) struct Caches {
 
 #[derive(Default)]
 pub(super) struct TraceCache {
-    pub indexes: Slots<Index>,
+    pub indexes: Slots<Arc<Index>>,
     pub closed_atoms: Slots<TimeSet>,
     pub windows: Slots<FittedWindow>,
     pub memos: MemoTables,

@@ -2,7 +2,7 @@
 
 use super::bindings::Bindings;
 use super::budget::{Budget, Flow};
-use super::caches::{Caches, FittedWindow, TraceCache};
+use super::caches::{Caches, FittedWindow, IndexRef, SharedIndexes, TraceCache};
 use super::intervals::Intervals;
 use super::scope::{Position, Scope, ValueSet};
 use crate::eval::index::{Index, State, points_of};
@@ -13,6 +13,7 @@ use crate::term::{Number, Terms, Value};
 use crate::time::{Clock, Run, TimeSet};
 use crate::trace::Trace;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// Takes each binding that a generator finds, which is in the engine's variables, with its points.
 pub(super) type Sink<'s, 't> = &'s mut dyn FnMut(&mut Engine<'t>, TimeSet) -> Flow;
@@ -23,6 +24,7 @@ pub(crate) struct Engine<'t> {
     pub(in crate::eval) bindings: Bindings,
     pub(in crate::eval) budget: Budget,
     pub(super) caches: Caches,
+    pub(in crate::eval) shared: Option<SharedIndexes>,
 }
 
 /// Where atoms are read from.
@@ -53,6 +55,7 @@ impl<'t> Engine<'t> {
             bindings: Bindings::new(terms, variables),
             budget: Budget::unlimited(),
             caches: Caches::new(traces.len()),
+            shared: None,
         }
     }
 
@@ -130,20 +133,25 @@ impl<'t> Engine<'t> {
     }
 
     #[inline]
-    pub(super) fn index(&mut self, lookup: &Lookup) -> Rc<Index> {
+    pub(super) fn index(&mut self, lookup: &Lookup) -> IndexRef {
         self.index_by(lookup, lookup.slot, lookup.keys.len())
     }
 
     /// With the same columns, and sorted by time alone.
-    pub(super) fn index_in_order(&mut self, lookup: &Lookup) -> Rc<Index> {
+    pub(super) fn index_in_order(&mut self, lookup: &Lookup) -> IndexRef {
         self.index_by(lookup, lookup.slot_in_order, 0)
     }
 
     #[inline]
-    fn index_by(&mut self, lookup: &Lookup, slot: usize, keys: usize) -> Rc<Index> {
+    fn index_by(&mut self, lookup: &Lookup, slot: usize, keys: usize) -> IndexRef {
         self.caches.traces[self.scope.position_number()].indexes.get_or_make(slot, || {
             let vars = lookup.keys.len() + lookup.free.len();
-            Index::new(&lookup.atom, keys, vars, self.scope.trace(), self.facts.horizon(), &mut self.bindings.terms)
+            let (trace, horizon) = (self.scope.trace(), self.facts.horizon());
+            let mut make = || Arc::new(Index::new(&lookup.atom, keys, vars, trace, horizon, &mut self.bindings.terms));
+            match &self.shared {
+                Some(shared) => shared.get_or_make(slot, make),
+                None => make(),
+            }
         })
     }
 

@@ -31,10 +31,10 @@ impl<'t> Engine<'t> {
             Generator::Member(var, sort) => {
                 self.generate_members(*var, sort, context, sink).map_err(|stop| stop.blaming(Some(var)))
             }
-            Generator::ActiveDomain(var) => {
+            Generator::ActiveDomain(var, limits) => {
                 // A variable that runs over the active domain meets texts as a matter of course.
                 let mismatch = self.bindings.terms.type_mismatch();
-                let flow = self.generate_domain(*var, context, sink);
+                let flow = self.generate_domain(*var, limits.as_ref(), context, sink);
                 self.bindings.terms.restore_type_mismatch(mismatch);
                 flow.map_err(|stop| stop.blaming(Some(var)))
             }
@@ -42,6 +42,7 @@ impl<'t> Engine<'t> {
             Generator::Or(branches) => branches.iter().try_for_each(|branch| self.generate(branch, context, sink)),
             Generator::With(var, source, body) => self.generate_with(*var, source, body, context, sink),
             Generator::Distinct(vars, body) => self.distinct(vars, body, context, sink),
+            Generator::Kept(memo, vars, body) => self.generate_kept(memo, vars, body, context, sink),
             Generator::Reach(span, body) => self.generate_within(span, body, context, sink),
             Generator::Until(until, goal) => self.generate_until(until, goal, context, sink),
             Generator::At(moment, body) => {
@@ -64,7 +65,7 @@ impl<'t> Engine<'t> {
         if points.is_empty() { Ok(()) } else { sink(self, points) }
     }
 
-    fn emit_value(&mut self, var: Var, value: Value, context: &TimeSet, sink: Sink<'_, 't>) -> Flow {
+    pub(super) fn emit_value(&mut self, var: Var, value: Value, context: &TimeSet, sink: Sink<'_, 't>) -> Flow {
         self.bindings.set(var, value);
         self.emit(context.clone(), sink)
     }
@@ -175,16 +176,6 @@ impl<'t> Engine<'t> {
                 }
             }
             Universe::Numbers { .. } => debug_assert!(false, "the planner only filters by these"),
-        }
-        Ok(())
-    }
-
-    fn generate_domain(&mut self, var: Var, context: &TimeSet, sink: Sink<'_, 't>) -> Flow {
-        let traces = self.scope.visible_traces();
-        let mut position = 0;
-        while let Some(value) = self.cache().domain.get(position, traces, &traces[0].terms) {
-            self.emit_value(var, value, context, sink)?;
-            position += 1;
         }
         Ok(())
     }

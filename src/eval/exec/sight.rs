@@ -5,7 +5,7 @@
 
 use super::bands::QuickBand;
 use super::budget::Flow;
-use super::caches::FittedWindow;
+use super::caches::{FittedWindow, IndexRef};
 use super::engine::{Engine, Facts};
 use crate::eval::index::Index;
 use crate::eval::plan::{Filter, Generator, Lookup, Span, Until};
@@ -97,7 +97,7 @@ impl<'p> Shape<'p> {
 
     /// Whether the first row that is found is likely to settle it.
     pub fn is_direct(&self) -> bool {
-        self.rest.is_empty() || self.lookup.limits.is_some()
+        self.rest.is_empty() || !self.lookup.limits.is_empty()
     }
 
     pub fn has_rest(&self) -> bool {
@@ -129,7 +129,7 @@ impl<'p> Shape<'p> {
 
 /// An index, and where the last search in each of some groups ended. Points come in order, so the next ends nearby.
 struct Cursor {
-    index: Rc<Index>,
+    index: IndexRef,
     /// By a hash of the group. A wrong entry only costs time.
     hints: Vec<Cell<u32>>,
 }
@@ -182,7 +182,7 @@ pub(super) struct Sight<'p> {
 }
 
 impl Sight<'_> {
-    pub fn index(&self) -> &Rc<Index> {
+    pub fn index(&self) -> &IndexRef {
         &self.rows.index
     }
 }
@@ -223,7 +223,7 @@ impl Engine<'_> {
     /// For a filter that looks for an event in a range of values.
     #[inline]
     pub(super) fn limited_sight<'p>(&mut self, filter: &'p Filter) -> Option<Sight<'p>> {
-        let sight = self.sight(Shape::of_filter(filter).filter(|shape| shape.lookup.limits.is_some())?)?;
+        let sight = self.sight(Shape::of_filter(filter).filter(|shape| !shape.lookup.limits.is_empty())?)?;
         sight.index().times.ends.is_none().then_some(sight)
     }
 

@@ -2,8 +2,7 @@
 
 use super::budget::Flow;
 use super::engine::{Engine, Sink};
-use super::spells::Spells;
-use crate::eval::plan::{Filter, Generator, Shortcut, Until};
+use crate::eval::plan::{Filter, Generator, Until};
 use crate::optimisation::{Optimisation, threshold};
 use crate::time::{Run, Runs, TimeSet, push_run, until};
 
@@ -25,31 +24,11 @@ impl<'t> Engine<'t> {
         context: &TimeSet,
         sink: Sink<'_, 't>,
     ) -> Flow {
-        let is_short = context.len() <= self.visible_points() / 4;
-        let (Some(Shortcut::Kept(memo, vars)), true) = (&plan.shortcut, is_short) else {
-            return self.generate_goals(plan, goal, context, sink);
-        };
-        let spells = self.memoised(memo, context, |this, context| {
-            let mut found = Vec::new();
-            this.generate_goals(plan, goal, context, &mut |this, points| {
-                found.push((this.bindings.key(vars), points));
-                this.budget.hold(found.len())
-            })?;
-            Ok(Spells::new(found))
-        })?;
-        for (values, points) in spells.bindings {
-            self.bindings.set_all(vars, &values);
-            self.emit(points, sink)?;
-        }
-        Ok(())
-    }
-
-    fn generate_goals(&mut self, plan: &Until, goal: &Generator, context: &TimeSet, sink: Sink<'_, 't>) -> Flow {
         let mut seen = self.window(&plan.window).inverse.cover(context, self.clock());
-        if let (Some(Shortcut::Steady(steady)), Some(hull)) = (&plan.shortcut, seen.hull())
+        if let Some(hull) = seen.hull().filter(|_| plan.is_steady)
             && Optimisation::UntilUpToLapse.used()
         {
-            seen = seen.and(&self.within_reach(steady, plan.window.window.is_future(), context, hull)?);
+            seen = seen.and(&self.within_reach(&plan.hold, plan.window.window.is_future(), context, hull)?);
         }
         self.generate(goal, &seen, &mut |this, goal| {
             let points = this.hold_until(plan, &goal, context)?;

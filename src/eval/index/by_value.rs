@@ -29,6 +29,8 @@ fn fan_bits() -> usize {
 #[derive(Debug)]
 pub(super) struct ValueOrder {
     places: Places,
+    /// The distance between the quartiles of a sample.
+    spread: f64,
     /// The row of the most extreme value from each row to an end of its group, by [`Extreme::slot`].
     extremes: [OnceLock<Vec<u32>>; 4],
     by_point: OnceLock<Sorted>,
@@ -60,8 +62,13 @@ impl Extreme {
 
 impl ValueOrder {
     pub fn new(column: &Ints, terms: &Terms) -> ValueOrder {
+        let sample = (0..column.len()).step_by(column.len() / 64 + 1);
+        let mut sample: Vec<f64> =
+            sample.filter_map(|row| Some(terms.as_number(Value(column.get(row)))?.to_f64())).collect();
+        sample.sort_by(f64::total_cmp);
         ValueOrder {
             places: Places::of(column, terms),
+            spread: sample.get(sample.len() * 3 / 4).map_or(0.0, |upper| upper - sample[sample.len() / 4]),
             extremes: Default::default(),
             by_point: OnceLock::new(),
             tree: OnceLock::new(),
@@ -95,6 +102,11 @@ pub(crate) struct ByValue<'i> {
 impl ByValue<'_> {
     pub fn places(&self) -> Places {
         self.order.places
+    }
+
+    /// The wider it is, the fewer values a band is likely to hold.
+    pub fn spread(&self) -> f64 {
+        self.order.spread
     }
 
     #[inline(always)]

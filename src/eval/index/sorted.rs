@@ -44,6 +44,17 @@ impl Index {
             }
             times.append(selection.table.times.gather(&rows));
         }
+        Index::of_columns(columns, keys, times)
+    }
+
+    /// Events of the point 0.
+    pub fn of_values(values: &[Value]) -> Index {
+        let times = Times { starts: Ints::repeated(0, values.len()), ends: None };
+        Index::of_columns(vec![values.iter().map(|value| value.0).collect()], 0, times)
+    }
+
+    fn of_columns(columns: Vec<Ints>, keys: usize, times: Times) -> Index {
+        let vars = columns.len();
         let mut index = Index {
             columns,
             keys,

@@ -1,7 +1,7 @@
 //! Makes the plan for each kind of node. The order of a conjunction's parts is chosen in `join_order`.
 
 use super::planner::{Planned, Planner, Range, cost};
-use super::types::{Filter, Generator, Shortcut, Source, Until};
+use super::types::{Filter, Generator, Source, Until};
 use crate::logic::{self, Id, Node, Trend, Vars};
 use crate::optimisation::Optimisation;
 use crate::spec::{Comparison, Expr, Pattern, Relation, Role, Universe, Var};
@@ -71,7 +71,7 @@ impl Planner {
     fn until(&mut self, window: Window, hold: Id) -> (Until, Vars) {
         let hold = self.filter(hold);
         let on_the_way = self.slots.span(window.stretched_to_own_point());
-        (Until { window: self.slots.span(window), on_the_way, hold: hold.plan, shortcut: None }, hold.unrestricted)
+        (Until { window: self.slots.span(window), on_the_way, hold: hold.plan, is_steady: false }, hold.unrestricted)
     }
 
     pub(super) fn cheapest_first(&mut self, parts: &[Id], wrap: fn(Vec<Arc<Filter>>) -> Filter) -> Planned<Filter> {
@@ -137,18 +137,16 @@ impl Planner {
             Node::Reach(window, body) => {
                 let body = self.inner_generator(range, body, bound)?;
                 let extra = if is_narrow(window) { 2 } else { 4 };
-                Some(body.map(|body| Generator::Reach(self.slots.span(window), body)).dearer(extra))
+                let is_long_join = window.is_unbounded() && matches!(*body.plan, Generator::Join(_));
+                let planned = body.map(|body| Generator::Reach(self.slots.span(window), body)).dearer(extra);
+                Some(if is_long_join { self.kept(planned, id, bound, unbound) } else { planned })
             }
             Node::Until(window, hold, goal) if unbound.iter().all(|var| self.logic.free(goal).contains(var)) => {
-                let (mut until, unrestricted) = self.until(window, hold);
-                until.shortcut = if self.logic.free(hold).is_subset(bound) {
-                    Some(Shortcut::Steady(until.hold.clone()))
-                } else {
-                    let memo = self.slots.own_memo(bound, !self.logic.has_inner_call(id));
-                    Optimisation::KeptSpells.used().then_some(Shortcut::Kept(memo, unbound.clone()))
-                };
-                let goal = self.inner_generator(range, goal, bound)?;
-                Some(goal.along_with(&unrestricted).map(|goal| Generator::Until(until, goal)).dearer(4))
+                let (until, unrestricted) = self.until(window, hold);
+                let is_steady = self.logic.free(hold).is_subset(bound);
+                let goal = self.inner_generator(range, goal, bound)?.along_with(&unrestricted);
+                let planned = goal.map(|goal| Generator::Until(Until { is_steady, ..until }, goal)).dearer(4);
+                Some(if is_steady { planned } else { self.kept(planned, id, bound, unbound) })
             }
             Node::At(moment, body) if is_known(&Expr::Stamp(moment), bound) => {
                 Some(self.inner_generator(range, body, bound)?.map(|body| Generator::At(moment, body)))
@@ -187,6 +185,15 @@ impl Planner {
             | Node::In(..)
             | Node::Across(..) => None,
         }
+    }
+
+    /// For a generator that would look at all the history of its key, however few points are asked for.
+    fn kept(&mut self, planned: Planned<Generator>, id: Id, bound: &Vars, unbound: Vec<Var>) -> Planned<Generator> {
+        if !Optimisation::KeptSpells.used() {
+            return planned;
+        }
+        let memo = self.slots.own_memo(bound, !self.logic.has_inner_call(id));
+        planned.map(|body| Generator::Kept(memo, unbound, body))
     }
 
     /// Time variables inside a temporal operator are left to the conjunction that binds them, which sees their bounds.

@@ -147,7 +147,7 @@ impl Printer<'_> {
             Generator::Member(var, sort) => {
                 leaf(format!("{} from {}", notation.var(*var), notation.universe(&sort.universe)))
             }
-            Generator::ActiveDomain(var) => leaf(format!("{} from every value of the trace", notation.var(*var))),
+            Generator::ActiveDomain(var, _) => leaf(format!("{} from every value of the trace", notation.var(*var))),
             Generator::Respell(var, _) => leaf(format!("{} in each spelling that the log has", notation.var(*var))),
             Generator::Or(branches) => {
                 ("union".into(), branches.iter().map(|branch| Step::Generator(branch)).collect())
@@ -156,6 +156,7 @@ impl Printer<'_> {
                 (format!("compute {}", notation.var(*var)), vec![Step::Source(source), Step::Generator(body)])
             }
             Generator::Distinct(vars, body) => over(format!("distinct {}", notation.vars(vars)), body),
+            Generator::Kept(_, _, body) => self.generator(body),
             Generator::Reach(span, body) => over(format!("within {}", window_text(span.window)), body),
             Generator::Until(until, goal) => describe_until(until, Step::Generator(goal)),
             Generator::At(moment, body) => over(format!("at {}", notation.moment(*moment)), body),
@@ -183,8 +184,9 @@ impl Printer<'_> {
         if !lookup.keys.is_empty() {
             text += &format!(", indexed by {}", self.notation.vars(&lookup.keys));
         }
-        if let Some(limits) = &lookup.limits {
-            text += &format!(", in a range of {}", self.notation.var(limits.var));
+        let limited: Vec<String> = lookup.limits.iter().map(|limits| self.notation.var(limits.var)).collect();
+        if !limited.is_empty() {
+            text += &format!(", in a range of {}", limited.join(" or "));
         }
         text
     }

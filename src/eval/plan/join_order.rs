@@ -5,7 +5,7 @@
 
 use super::planner::{Planned, Planner, Range, cost};
 use super::types::{Filter, Generator};
-use crate::logic::{Id, Node, Vars, as_window, overlap};
+use crate::logic::{FieldJoin, Id, Limits, Node, Vars, as_window, overlap};
 use crate::optimisation::Optimisation;
 use crate::spec::{Comparison, Expr, Moment, Relation, Role, Universe, Var};
 use crate::time::Window;
@@ -72,7 +72,30 @@ impl Planner {
     /// A generator for the instances of a property, which is run to its end.
     pub(super) fn join_instances(&mut self, id: Id, wanted: &[Var]) -> Planned<Generator> {
         let join = PartialJoin { asked: Some(Vec::new()), ..self.start(id, &Vars::new(), wanted) };
-        self.complete(join, MAX_SPLITS)
+        Optimisation::FieldsAsJoin
+            .attempt(|| self.through_fields(&join))
+            .unwrap_or_else(|| self.complete(join, MAX_SPLITS))
+    }
+
+    /// Starts from the pairs of records whose fields can pass their comparisons.
+    fn through_fields(&mut self, join: &PartialJoin) -> Option<Planned<Generator>> {
+        let FieldJoin { join: implied, lacking } = self.logic.field_join(&join.parts)?;
+        let generator = self.generator(Range::Restricted, implied, &join.bound)?;
+        let mut usual = join.clone();
+        usual.take(Step { generator, settles: Vec::new(), binds: self.logic.free(implied).clone() });
+        let mut cases = vec![self.complete(usual, MAX_SPLITS)];
+        for lacks in lacking {
+            let parts = [&join.parts[..], &[lacks]].concat();
+            cases.push(self.complete(PartialJoin { parts, ..join.clone() }, MAX_SPLITS));
+        }
+        let plain = self.complete(join.clone(), MAX_SPLITS);
+        let all = match cases.len() {
+            1 => cases.remove(0),
+            _ => Planned::combine(cases, plain.cost, Generator::Or)
+                .map(|all| Generator::Distinct(join.wanted.iter().copied().collect(), all)),
+        };
+        // Which variables are unrestricted is a part of the result.
+        (all.unrestricted == plain.unrestricted).then_some(all)
     }
 
     fn start(&self, id: Id, bound: &Vars, wanted: &[Var]) -> PartialJoin {
@@ -95,7 +118,7 @@ impl Planner {
                 .split(&join, splits)
                 .or_else(|| self.through_equation(var, &join))
                 .or_else(|| Optimisation::ValuesFromOccasions.attempt(|| self.by_occasions(var, &join, splits)));
-            join.take(step.unwrap_or_else(|| over_active_domain(var)));
+            join.take(step.unwrap_or_else(|| over_active_domain(var, self.domain_limits(var, &join))));
         }
     }
 
@@ -117,7 +140,7 @@ impl Planner {
             if self.add_any(&step, join) {
                 continue;
             }
-            let narrowed = || self.narrowed(&step.generator.plan, &join.parts, &join.bound);
+            let narrowed = || self.narrowed(&step.generator.plan, &join.parts, &join.bound, false);
             if let Some(narrowed) = Optimisation::Limits.attempt(narrowed) {
                 step.generator.plan = narrowed.into();
             }
@@ -313,7 +336,12 @@ impl Planner {
 
     /// A variable that no equation defines, if there is one: an equation may give a value that the trace lacks.
     fn least_defined(&self, join: &PartialJoin) -> Option<Var> {
-        join.wanted.iter().copied().min_by_key(|&var| join.parts.iter().any(|&part| self.defines(part, var)))
+        let is_defined = |var: Var| join.parts.iter().any(|&part| self.defines(part, var));
+        join.wanted.iter().copied().min_by_key(|&var| is_defined(var))
+    }
+
+    fn domain_limits(&self, var: Var, join: &PartialJoin) -> Option<Limits> {
+        Optimisation::Limits.attempt(|| self.logic.limits(&join.parts, var, &join.bound, &Vars::from([var])))
     }
 
     fn defines(&self, id: Id, var: Var) -> bool {
@@ -345,8 +373,8 @@ impl Planner {
     }
 }
 
-fn over_active_domain(var: Var) -> Step {
+fn over_active_domain(var: Var, limits: Option<Limits>) -> Step {
     let binds = Vars::from([var]);
-    let generator = Planned::new(Generator::ActiveDomain(var), cost::EVERY_VALUE).along_with(&binds);
+    let generator = Planned::new(Generator::ActiveDomain(var, limits), cost::EVERY_VALUE).along_with(&binds);
     Step { generator, settles: Vec::new(), binds }
 }

@@ -13,5 +13,5 @@ mod types;
 pub(crate) use planner::Planned;
 pub(crate) use property::{Compiler, PartPlan, Query};
 pub(crate) use types::{
-    Binding, Call, Filter, Generator, Lookup, Memo, Rule, Rules, Shortcut, Sort, Source, Span, Trigger, Until,
+    Binding, Call, Filter, Generator, Lookup, Memo, Rule, Rules, Sort, Source, Span, Trigger, Until,
 };

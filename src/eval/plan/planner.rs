@@ -97,7 +97,7 @@ impl Slots {
         let (keys, free): (Vec<Var>, Vec<Var>) = vars.into_iter().partition(|var| bound.contains(var));
         let atom = Arc::new(numbered(atom, &[keys.as_slice(), &free].concat()));
         let [slot, slot_in_order] = [keys.len(), 0].map(|keys| self.indexes.insert_full((atom.clone(), keys)).0);
-        Lookup { slot, slot_in_order, atom, keys, free, limits: None }
+        Lookup { slot, slot_in_order, atom, keys, free, limits: Vec::new() }
     }
 
     pub fn span(&mut self, window: Window) -> Span {

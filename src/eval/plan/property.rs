@@ -255,10 +255,12 @@ fn starts_from_rows(generator: &Generator) -> Option<bool> {
         Generator::Atom(..) => Some(true),
         Generator::Join(steps) => steps.iter().find_map(|step| starts_from_rows(step)),
         Generator::Or(branches) => Some(branches.iter().all(|branch| starts_from_rows(branch) == Some(true))),
-        Generator::Distinct(_, body) | Generator::Reach(_, body) => starts_from_rows(body),
+        Generator::Distinct(_, body) | Generator::Kept(_, _, body) | Generator::Reach(_, body) => {
+            starts_from_rows(body)
+        }
         Generator::Match { .. }
         | Generator::Member(..)
-        | Generator::ActiveDomain(_)
+        | Generator::ActiveDomain(..)
         | Generator::With(..)
         | Generator::Until(..)
         | Generator::At(..)

@@ -68,8 +68,8 @@ pub(crate) enum Generator {
         items: bool,
     },
     Member(Var, Sort),
-    /// Every value of the trace.
-    ActiveDomain(Var),
+    /// Every value of the trace, or at least those that keep the limits.
+    ActiveDomain(Var, Option<Limits>),
     /// The variable's value as it is, and then each other spelling of it in the log, such as `"1.10"` for 1.1, that passes
     /// the filter. An equation gives one value, though it holds for all of them, and an atom after it may have any.
     Respell(Var, Arc<Filter>),
@@ -77,6 +77,8 @@ pub(crate) enum Generator {
     Or(Vec<Arc<Generator>>),
     With(Var, Arc<Source>, Arc<Generator>),
     Distinct(Vec<Var>, Arc<Generator>),
+    /// The values of these variables are kept for each key that is asked for often.
+    Kept(Memo, Vec<Var>, Arc<Generator>),
     Reach(Span, Arc<Generator>),
     Until(Until, Arc<Generator>),
     At(Moment, Arc<Generator>),
@@ -104,12 +106,13 @@ impl Generator {
             | Generator::At(_, body)
             | Generator::In(_, body)
             | Generator::Across(_, body)
+            | Generator::Kept(_, _, body)
             | Generator::Walk(_, _, body) => body.may_repeat(),
             Generator::Filter(_)
             | Generator::Atom(..)
             | Generator::Match { .. }
             | Generator::Member(..)
-            | Generator::ActiveDomain(_)
+            | Generator::ActiveDomain(..)
             | Generator::Respell(..)
             | Generator::Call(_)
             | Generator::Distinct(..) => false,
@@ -125,22 +128,9 @@ pub(crate) struct Until {
     /// The same, stretched back to the current point: where `hold` can matter.
     pub on_the_way: Span,
     pub hold: Arc<Filter>,
-    pub shortcut: Option<Shortcut>,
-}
-
-/// How an `until` or `since` that binds variables avoids looking at all its key's goals for each point.
-#[derive(Clone, Debug)]
-pub(crate) enum Shortcut {
-    /// The hold, which has none of those variables. No goal counts that lies beyond a point at which it fails.
-    Steady(Arc<Filter>),
-    /// The hold has some of these variables. Their values are kept for each key that is asked for often.
-    Kept(Memo, Vec<Var>),
-}
-
-impl Until {
-    pub fn is_kept(&self) -> bool {
-        matches!(self.shortcut, Some(Shortcut::Kept(..)))
-    }
+    /// Whether the hold has none of the variables that the goal binds. No goal then counts that lies beyond a point at which
+    /// it fails.
+    pub is_steady: bool,
 }
 
 /// An atom whose `keys` have values and whose `free` variables get them.
@@ -154,8 +144,8 @@ pub(crate) struct Lookup {
     pub atom: Arc<Atom>,
     pub keys: Vec<Var>,
     pub free: Vec<Var>,
-    /// On one of the free variables. Rows that do not keep them may be left out, since a later filter would drop them.
-    pub limits: Option<Limits>,
+    /// Each on one of the free variables. Rows that do not keep them may be left out, since a later filter would drop them.
+    pub limits: Vec<Limits>,
 }
 
 /// A pattern, and those of its variables that have values already.
@@ -180,7 +170,7 @@ pub(crate) struct Sort {
 }
 
 /// Where answers are kept, by the values of the variables that they depend on.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Memo {
     pub slot: usize,
     pub keys: Vec<Var>,

@@ -2,20 +2,20 @@
 //! one before it whose keys have the same hash. So the recent events of a key are found without sorting any.
 
 use crate::eval::exec::bindings::Bindings;
+use crate::eval::exec::caches::IndexRef;
 use crate::eval::index::Index;
 use crate::optimisation::threshold;
 use crate::spec::Var;
 use crate::term::Value;
 use crate::time::Run;
 use std::ops::ControlFlow;
-use std::rc::Rc;
 
 /// A search gives up after so many events. A sorted index then serves better.
 const LONGEST_SEARCH: usize = 16;
 
 pub(super) struct Chains {
     /// Events in the order of time. Its first columns are the keys.
-    pub index: Rc<Index>,
+    pub index: IndexRef,
     /// For each row that has been added, one more than the last row before it with that hash. 0 is none.
     earlier: Vec<u32>,
     /// The same for each hash.
@@ -59,7 +59,7 @@ impl Hasher {
 }
 
 impl Chains {
-    pub fn new(index: Rc<Index>, keys: usize) -> Chains {
+    pub fn new(index: IndexRef, keys: usize) -> Chains {
         let hasher = Hasher::new(&index, keys);
         let heads = vec![0; hasher.last_slot as usize + 1];
         Chains { earlier: Vec::with_capacity(index.len()), heads, coming: Vec::new(), index, keys, hasher }

@@ -4,10 +4,12 @@ use super::columns::{Batch, marked};
 use super::scanner::Scanner;
 use super::select::Test;
 use crate::eval::exec::budget::{Flow, Stop, until_enough};
+use crate::eval::exec::caches::IndexRef;
 use crate::eval::exec::engine::{Engine, Facts, Sink};
 use crate::eval::exec::join::Map;
+use crate::eval::exec::portion::Portion;
 use crate::eval::exec::sight::Shape;
-use crate::eval::index::{Index, Key};
+use crate::eval::index::Key;
 use crate::eval::plan::{Filter, Generator, Lookup};
 use crate::optimisation::{Optimisation, threshold};
 use crate::spec::{Expr, Pattern, Var};
@@ -15,7 +17,6 @@ use crate::term::Value;
 use crate::time::{Run, Runs, TimeSet, push_run};
 use std::cell::RefCell;
 use std::ops::Range;
-use std::rc::Rc;
 use std::sync::Arc;
 
 /// The columns of so many rows stay in a core's own cache.
@@ -34,7 +35,7 @@ enum Stage<'p> {
 
 pub(super) struct Pipeline<'p> {
     first: &'p Lookup,
-    index: Rc<Index>,
+    index: IndexRef,
     rows: Range<usize>,
     stages: Vec<Stage<'p>>,
     /// The variables that it gives values.
@@ -71,13 +72,14 @@ impl<'t> Engine<'t> {
         &mut self,
         generator: &Generator,
         context: &TimeSet,
+        portion: Portion,
         sink: Sink<'_, 't>,
     ) -> Flow {
         if let Generator::Join(steps) = generator
             && let (Some(run), true) = (context.hull(), context.is_one_run() && Optimisation::Batches.is_on())
             && let [first, later @ ..] = &steps[..]
             && let Some(pipeline) = self.pipeline(first, later, run).filter(|own| own.tests().next().is_some())
-            && let Some(found) = self.sift(&pipeline).map_err(|stop| stop.blaming(pipeline.vars.first()))?
+            && let Some(found) = self.sift(&pipeline, portion).map_err(|stop| stop.blaming(pipeline.vars.first()))?
         {
             Optimisation::Batches.count();
             for (values, runs) in found {
@@ -86,7 +88,7 @@ impl<'t> Engine<'t> {
             }
             return Ok(());
         }
-        self.generate(generator, context, sink)
+        self.generate_portion(generator, context, portion, sink)
     }
 
     /// `None` unless the first step is an atom with enough events in `run`.
@@ -97,7 +99,7 @@ impl<'t> Engine<'t> {
         run: Run,
     ) -> Option<Pipeline<'p>> {
         let Generator::Atom(first, _) = first else { return None };
-        if first.limits.is_some() || matches!(self.facts, Facts::State(_)) {
+        if !first.limits.is_empty() || matches!(self.facts, Facts::State(_)) {
             return None;
         }
         let index = self.index(first);
@@ -145,10 +147,14 @@ impl<'t> Engine<'t> {
     }
 
     /// The bindings that pass all stages, with their points. `None` if they are too many, or take too long to find.
-    fn sift(&mut self, pipeline: &Pipeline<'_>) -> Flow<Option<Map<Key, Runs>>> {
+    fn sift(&mut self, pipeline: &Pipeline<'_>, portion: Portion) -> Flow<Option<Map<Key, Runs>>> {
         let mut found: Map<Key, Runs> = Map::default();
         let (start, mut rows) = (self.budget.spent, 0);
-        for batch in pipeline.batches() {
+        for mut batch in pipeline.batches() {
+            if portion != Portion::WHOLE {
+                let is_own = |row: usize| portion.has(batch.columns.iter().map(|(_, values)| values[row]));
+                batch = batch.gather(&marked((0..batch.len()).map(is_own)));
+            }
             rows += batch.len();
             let allowance = (rows as u64 * STEPS_PER_ROW).saturating_sub(self.budget.spent - start);
             let is_crowded = |found: &Map<Key, Runs>| found.len() > rows / 4 + threshold(1024, 4);
@@ -229,7 +235,7 @@ impl<'t> Engine<'t> {
     ) -> Flow {
         let lookup = scanner.shape.lookup;
         // The rows of a window may be a few bindings over and over.
-        let steps_per_pair = if scanner.shape.has_window() && lookup.limits.is_none() { 4 } else { 1 };
+        let steps_per_pair = if scanner.shape.has_window() && lookup.limits.is_empty() { 4 } else { 1 };
         let empty = || lookup.free.iter().map(|_| Vec::with_capacity(batch.len() * 2)).collect::<Vec<Vec<Value>>>();
         let (mut own, mut found) = (Vec::with_capacity(batch.len() * 2), empty());
         let mut steps = 0;

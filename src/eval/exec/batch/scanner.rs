@@ -5,6 +5,7 @@ use super::chains::Chains;
 use super::columns::{Batch, Chosen, marked};
 use crate::eval::exec::bands::QuickBand;
 use crate::eval::exec::budget::Flow;
+use crate::eval::exec::caches::IndexRef;
 use crate::eval::exec::engine::Engine;
 use crate::eval::exec::sight::{Shape, Sight, View};
 use crate::eval::index::Index;
@@ -15,7 +16,6 @@ use crate::time::Run;
 use crate::trace::Ints;
 use smallvec::SmallVec;
 use std::ops::ControlFlow;
-use std::rc::Rc;
 
 pub(super) struct Scanner<'p> {
     pub shape: Shape<'p>,
@@ -34,7 +34,7 @@ enum Method<'p> {
 }
 
 struct Extreme {
-    index: Rc<Index>,
+    index: IndexRef,
     band: Box<QuickBand>,
     /// How many rows have been passed.
     passed: usize,
