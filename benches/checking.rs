@@ -2,6 +2,8 @@
 
 #[path = "checking/logs.rs"]
 mod logs;
+#[path = "growth/town.rs"]
+mod town;
 #[path = "checking/workloads.rs"]
 mod workloads;
 

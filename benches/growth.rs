@@ -4,9 +4,12 @@
 
 #[path = "growth/questions.rs"]
 mod questions;
+#[path = "growth/town.rs"]
+mod town;
 
-use questions::{DEFINITIONS, Log, questions};
+use questions::questions;
 use std::time::{Duration, Instant};
+use town::{DEFINITIONS, Log};
 use tracecheck::{Checker, Spec, Switches, Trace};
 
 /// For ten times the rows. Searches add a logarithm, and a short log has fewer of some things than its share.

@@ -16,6 +16,21 @@ const MARKET: &str = "
     rule Buy: forall B, C. desire(B, coin(C)) & C > 0 ->> chance(0.7 => buys(B, C), else => waits(B))
     rule Sate: forall B. buys(B, _) ->> sated(B)
 ";
+/// Each agent meets another at every step, who is drawn from all of them.
+const MEETINGS: &str = "
+    const Size = 1
+    clock 0..5
+    sort Agent = 1..Size
+    rule Meet: forall A: Agent, T. T = now ->> exists B: Agent. meets(A, B)
+";
+/// A set that grows at every step is counted at every step.
+const COLLECTION: &str = "
+    const Size = 1
+    clock 0..Size
+    persist Stays: forall X. seen(X)
+    rule See: forall T. T = now ->> seen(T)
+    rule Count: forall N. N = count(X where seen(X)) ->> counted(N)
+";
 const SEEDS: u64 = 100;
 
 /// The throughput is in firings, and stays level if time is linear in the length of the run.
@@ -29,6 +44,21 @@ fn market(criterion: &mut Criterion) {
         group.bench_function(BenchmarkId::new("steps", steps), |bencher| bencher.iter(|| simulator.run(0).unwrap()));
     }
     group.finish();
+}
+
+/// The throughput is in agents or steps, and stays level if time is linear in those.
+fn growth(criterion: &mut Criterion) {
+    for (name, model) in [("meetings", MEETINGS), ("collection", COLLECTION)] {
+        let mut group = criterion.benchmark_group(name);
+        group.sample_size(10);
+        for size in [5_000, 50_000] {
+            let model = Spec::parse(model).and_then(|model| model.with_constant("Size", &size.to_string())).unwrap();
+            let simulator = Simulator::new(&model).unwrap();
+            group.throughput(Throughput::Elements(size));
+            group.bench_function(BenchmarkId::new("size", size), |bencher| bencher.iter(|| simulator.run(0).unwrap()));
+        }
+        group.finish();
+    }
 }
 
 /// The throughput is in stories.
@@ -53,6 +83,7 @@ fn soap(criterion: &mut Criterion) {
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     market(&mut criterion);
+    growth(&mut criterion);
     soap(&mut criterion);
     criterion.final_summary();
 }

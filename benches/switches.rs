@@ -3,6 +3,8 @@
 
 #[path = "checking/logs.rs"]
 mod logs;
+#[path = "growth/town.rs"]
+mod town;
 #[path = "checking/workloads.rs"]
 #[allow(dead_code, reason = "no throughput is measured here")]
 mod workloads;

@@ -3,8 +3,11 @@
 
 #[path = "../benches/growth/questions.rs"]
 mod questions;
+#[path = "../benches/growth/town.rs"]
+mod town;
 
-use questions::{DEFINITIONS, Log, questions};
+use questions::questions;
+use town::{DEFINITIONS, Log};
 use tracecheck::{Checker, Optimisation, Spec, Switches, Trace};
 
 /// Long and tiny numbers, those that round, and no numbers at all.

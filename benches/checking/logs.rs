@@ -115,3 +115,21 @@ pub fn wide_flags(rows: u64) -> String {
 pub fn tickets(rows: u64) -> String {
     table("time,type,id", rows, |time, dice| format!("{time},opens,t{:x}", dice.below(1 << 40)))
 }
+
+/// Quoted texts and ISO stamps, as R writes them.
+pub fn dialogue(rows: u64) -> String {
+    table("time,event,who,text", rows, |row, dice| {
+        let (hour, minute, second) = (row / 3_600_000 % 24, row / 60_000 % 60, row / 1000 % 60);
+        let time = format!("2025-01-01T{hour:02}:{minute:02}:{second:02}.{:03}Z", row % 1000);
+        format!(r#""{time}","says","npc {}","Well, she said ""no"".""#, dice.below(500))
+    })
+}
+
+/// JSON Lines with objects inside them, as agent frameworks write.
+pub fn calls(rows: u64) -> String {
+    let line = |time: u64| {
+        let usage = format!(r#"{{"tokens":{},"cache":{{"hit":true}}}}"#, time % 4000);
+        format!(r#"{{"time":{time},"type":"call","tool":{{"name":"read","args":["a",1]}},"usage":{usage}}}"#) + "\n"
+    };
+    (0..rows).map(line).collect()
+}

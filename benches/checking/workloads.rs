@@ -1,6 +1,7 @@
 //! Questions on logs, which the benchmarks time.
 
 use crate::logs;
+use crate::town::{DEFINITIONS, Log};
 use std::path::PathBuf;
 use tempfile::TempDir;
 use tracecheck::{Checker, Reader, Report, Spec, Trace};
@@ -105,6 +106,44 @@ const ON_TRIANGLES: &[(&str, &str)] = &[
     ("never reversed", "forall A, B. always (meets(a: A, b: B) => !once betrays(a: B, b: A))"),
 ];
 
+const ON_DEALINGS: &[(&str, &str)] = &[
+    ("a total never falls", "forall S. always (pay(total: S) => !once pay(total > S))"),
+    ("a higher price of late", "forall S. always (pay(price: S) => once[1,90000] pay(price >= S))"),
+    (
+        "a like price before",
+        "forall S. always (pay(price: S) => !previous once exists T. pay(price: T) & abs(T - S) < 1)",
+    ),
+    (
+        "against the last payment",
+        "forall A, S, B. always (pay(who: A, balance: S) & previous (!pay(who: A) since pay(who: A, balance: B)) => S > B)",
+    ),
+    (
+        "against the last dealing",
+        "forall A, S, B. always (pay(who: A, balance: S) & previous (!(pay(who: A) | drop(who: A, amount > 9) & touch) since pay(who: A, balance: B)) => S > B)",
+    ),
+    ("against the latest", "forall A, S. never (touch(who: A, amount: 1, price: S) & S < latest(balance(A)))"),
+    ("few payments of late", "forall A. always (pay(who: A) => count(P where once[0,30] pay(who: A, price: P)) <= 4)"),
+    ("what a payer has", "forall C, X, P. never (touch(who: C, amount: 1, price: P) & has(C, X) & P < 5 & X = C)"),
+    (
+        "swaps",
+        "forall C, D, X, Y. never (has(C, X) & take(who: C, item: Y, amount: 1) & once (has(D, Y) & take(who: D, item: X, amount: 2, price < 9)))",
+    ),
+    (
+        "a common lock",
+        "forall A, X. always (touch(who: A, item: X) => exists L. historically (touch(who: A, item: X) => has(A, L)))",
+    ),
+];
+
+const ON_CROWDS: &[(&str, &str)] = &[
+    (
+        "change to the next step",
+        "forall A, X, Y. always (row(id: A, wealth: X) & next row(id: A, wealth: Y) => abs(Y - X) < 12)",
+    ),
+    ("none close", "forall A, B, X, U. never (row(id: A, x: X, y: 1) & row(id: B, x: U) & A < B & abs(X - U) <= 2)"),
+    ("none close, by fields", "forall A, B. never (A < B & abs(row(id: A, y: 1).x - row(id: B).x) <= 2)"),
+    ("the mean", "always avg(W for B, W where row(id: B, y: W)) < 30"),
+];
+
 const THREE_EVENTS: &str = "forall A, B, C, t: time, u: time, v: time.
     meets(a: A, b: B) @ t & helps(a: B, b: C) @ u & t < u & u < v => !betrays(a: C, b: A) @ v";
 const ON_SEVERAL_POINTS: &[(&str, &str)] = &[
@@ -165,7 +204,8 @@ pub struct Workloads {
 }
 
 fn spec(text: &str) -> Spec {
-    Spec::parse(&if text.contains("property") { text.into() } else { format!("property P: {text}") }).unwrap()
+    Spec::parse(&if text.contains("property") { text.into() } else { format!("{DEFINITIONS}property P: {text}") })
+        .unwrap()
 }
 
 impl Workloads {
@@ -188,6 +228,8 @@ impl Workloads {
         self.in_memory("recursion", &logs::encounters(rows, false), ON_RUMOURS);
         self.in_memory("spells", &logs::spells(rows), ON_SPELLS);
         self.in_memory("triangles", &logs::triangles(rows), ON_TRIANGLES);
+        self.in_memory("dealings", &Log::Events.text(rows, 1000, 1), ON_DEALINGS);
+        self.in_memory("crowds", &Log::Snapshots.text(rows, 1000, 1), ON_CROWDS);
         let window = |n| format!("property P{n}: forall X. always (asks(id: X) => eventually[1,{n}] answers(id: X))\n");
         self.in_memory(
             "response",
@@ -209,6 +251,8 @@ impl Workloads {
         self.in_file("read", "csv", &table, "eventually asks(id: 1)");
         self.in_file("read", "jsonl", &json, "eventually asks(id: 1)");
         self.in_file("read", "trace", &facts, "eventually asks(1)");
+        self.in_file("quotes and dates", "csv", &logs::dialogue(rows), "never says(who: nobody)");
+        self.in_file("nested", "jsonl", &logs::calls(rows), "never call(tool.name: none)");
         self.in_file("two flags", "csv", &logs::flags(rows, 2), "always (p => eventually[0,10] q)");
         self.in_file("eight flags", "csv", &logs::wide_flags(rows), "never (a & b & c & d & e & f & g & h)");
         self.in_file("one of eight flags", "csv", &logs::wide_flags(rows), "always eventually[0,30] a");

@@ -27,6 +27,7 @@ mod recursion;
 mod relation;
 mod scope;
 mod series;
+mod shape;
 mod sight;
 mod spells;
 mod steps;

@@ -21,7 +21,7 @@ impl Portion {
     pub(super) fn has(self, values: impl Iterator<Item = Value>) -> bool {
         let hash = values
             .fold(0u64, |hash, value| (hash.rotate_left(23) ^ value.0 as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        ((hash >> 32) * self.of as u64 >> 32) as usize == self.number
+        (((hash >> 32) * self.of as u64) >> 32) as usize == self.number
     }
 
     pub fn can_divide(generator: &Generator) -> bool {

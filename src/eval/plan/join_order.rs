@@ -3,24 +3,22 @@
 //! When nothing can give a variable its values, the planner tries a weaker formula that can, then splits a
 //! disjunction, and last lets the variable run over the active domain. So every formula has a plan.
 
+use super::cases::MAX_SPLITS;
 use super::planner::{Planned, Planner, Range, cost};
 use super::types::{Filter, Generator};
-use crate::logic::{FieldJoin, Id, Limits, Node, Vars, as_window, overlap};
+use crate::logic::{Id, Limits, Node, Vars, as_window, overlap};
 use crate::optimisation::Optimisation;
 use crate::spec::{Comparison, Expr, Moment, Relation, Role, Universe, Var};
 use crate::time::Window;
 
-/// How many disjunctions of one conjunction may be split, each of which multiplies the plan.
-const MAX_SPLITS: usize = 4;
-
 /// A conjunction that is being planned.
 #[derive(Clone)]
-struct PartialJoin {
+pub(super) struct PartialJoin {
     /// Those that no step has settled yet.
-    parts: Vec<Id>,
-    bound: Vars,
+    pub parts: Vec<Id>,
+    pub bound: Vars,
     /// The variables that are still without values.
-    wanted: Vars,
+    pub wanted: Vars,
     steps: Vec<Planned<Generator>>,
     /// Of the first generator, which decides how often the rest runs.
     cost: Option<u32>,
@@ -30,14 +28,14 @@ struct PartialJoin {
 }
 
 /// A generator that settles some parts of the conjunction and binds some variables.
-struct Step {
-    generator: Planned<Generator>,
-    settles: Vec<Id>,
-    binds: Vars,
+pub(super) struct Step {
+    pub generator: Planned<Generator>,
+    pub settles: Vec<Id>,
+    pub binds: Vars,
 }
 
 impl PartialJoin {
-    fn take(&mut self, step: Step) {
+    pub(super) fn take(&mut self, step: Step) {
         self.parts.retain(|part| !step.settles.contains(part));
         self.wanted.retain(|var| !step.binds.contains(var));
         self.bound.extend(step.binds);
@@ -77,28 +75,7 @@ impl Planner {
             .unwrap_or_else(|| self.complete(join, MAX_SPLITS))
     }
 
-    /// Starts from the pairs of records whose fields can pass their comparisons.
-    fn through_fields(&mut self, join: &PartialJoin) -> Option<Planned<Generator>> {
-        let FieldJoin { join: implied, lacking } = self.logic.field_join(&join.parts)?;
-        let generator = self.generator(Range::Restricted, implied, &join.bound)?;
-        let mut usual = join.clone();
-        usual.take(Step { generator, settles: Vec::new(), binds: self.logic.free(implied).clone() });
-        let mut cases = vec![self.complete(usual, MAX_SPLITS)];
-        for lacks in lacking {
-            let parts = [&join.parts[..], &[lacks]].concat();
-            cases.push(self.complete(PartialJoin { parts, ..join.clone() }, MAX_SPLITS));
-        }
-        let plain = self.complete(join.clone(), MAX_SPLITS);
-        let all = match cases.len() {
-            1 => cases.remove(0),
-            _ => Planned::combine(cases, plain.cost, Generator::Or)
-                .map(|all| Generator::Distinct(join.wanted.iter().copied().collect(), all)),
-        };
-        // Which variables are unrestricted is a part of the result.
-        (all.unrestricted == plain.unrestricted).then_some(all)
-    }
-
-    fn start(&self, id: Id, bound: &Vars, wanted: &[Var]) -> PartialJoin {
+    pub(super) fn start(&self, id: Id, bound: &Vars, wanted: &[Var]) -> PartialJoin {
         PartialJoin {
             parts: self.logic.conjuncts(id),
             bound: bound.clone(),
@@ -110,7 +87,7 @@ impl Planner {
         }
     }
 
-    fn complete(&mut self, mut join: PartialJoin, splits: usize) -> Planned<Generator> {
+    pub(super) fn complete(&mut self, mut join: PartialJoin, splits: usize) -> Planned<Generator> {
         loop {
             self.advance(&mut join);
             let Some(var) = self.least_defined(&join) else { return join.finish() };
@@ -123,7 +100,7 @@ impl Planner {
     }
 
     /// Goes as far as it can without the active domain.
-    fn advance(&mut self, join: &mut PartialJoin) {
+    pub(super) fn advance(&mut self, join: &mut PartialJoin) {
         loop {
             let ready: Vec<Id> =
                 join.parts.extract_if(.., |part| self.logic.free(*part).is_subset(&join.bound)).collect();
@@ -165,18 +142,6 @@ impl Planner {
         let any = self.logic.exists(step.binds.iter().copied().collect(), part);
         join.parts.push(any);
         true
-    }
-
-    /// Splits "whenever P, Q(X)" by whether P ever comes. Only where it does not must X run over the active domain.
-    fn by_occasions(&mut self, var: Var, join: &PartialJoin, splits: usize) -> Option<Step> {
-        let (part, cases) =
-            join.parts.iter().find_map(|&part| Some((part, self.logic.cases_of(part, var, &join.bound)?)))?;
-        let Node::Or(branches) = self.logic.node(cases).clone() else { return None };
-        let [never, met] = branches[..] else { return None };
-        let splits = splits.checked_sub(1).filter(|_| self.binds_any(met, &join.bound))?;
-        let without = join.parts.iter().map(|&other| if other == part { never } else { other });
-        let cases = vec![self.logic.and(without), self.logic.and(join.parts.iter().copied().chain([met]))];
-        Some(self.either(cases, join, splits))
     }
 
     fn cheapest(&mut self, join: &PartialJoin) -> Option<Step> {
@@ -288,39 +253,6 @@ impl Planner {
             }
         }
         false
-    }
-
-    /// `(F | G) & H  =  F & H | G & H`, where a branch can give some variable its values.
-    fn split(&mut self, join: &PartialJoin, splits: usize) -> Option<Step> {
-        let splits = splits.checked_sub(1)?;
-        let (chosen, branches) = join.parts.iter().find_map(|&part| {
-            let Node::Or(branches) = self.logic.node(part).clone() else { return None };
-            let helps = branches.iter().any(|&branch| self.binds_any(branch, &join.bound));
-            helps.then_some((part, branches))
-        })?;
-        let case =
-            |branch: Id| self.logic.and(join.parts.iter().map(|&part| if part == chosen { branch } else { part }));
-        let cases = branches.into_iter().map(case).collect();
-        Some(self.either(cases, join, splits))
-    }
-
-    /// Settles all that is left of the conjunction, which is the disjunction of the cases.
-    fn either(&mut self, cases: Vec<Id>, join: &PartialJoin, splits: usize) -> Step {
-        let wanted: Vec<Var> = join.wanted.iter().copied().collect();
-        let mut plans = Vec::new();
-        for case in cases {
-            let case = self.start(case, &join.bound, &wanted);
-            plans.push(self.complete(case, splits));
-        }
-        let either = Planned::combine(plans, cost::EVERY_VALUE, Generator::Or);
-        let generator = either.map(|either| Generator::Distinct(wanted, either));
-        Step { generator, settles: join.parts.clone(), binds: join.wanted.clone() }
-    }
-
-    fn binds_any(&mut self, id: Id, bound: &Vars) -> bool {
-        let mut trial = self.start(id, bound, &[]);
-        self.advance(&mut trial);
-        trial.bound.len() > bound.len()
     }
 
     /// Generates from a part whose equation for `var` waits on an inner variable that nothing restricts. If `var`

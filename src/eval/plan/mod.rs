@@ -1,6 +1,7 @@
 //! Plans: how a formula is evaluated, given which of its variables have values. No trace is needed to make one.
 
 mod build;
+mod cases;
 mod display;
 mod join_order;
 mod narrowing;

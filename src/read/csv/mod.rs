@@ -1,5 +1,6 @@
 //! CSV and TSV. `table` leaves the usual chunk to `grid` or `digit_lines`, and any other to `rows`.
 
+mod column;
 mod dialect;
 mod digit_lines;
 mod evidence;

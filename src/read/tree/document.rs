@@ -1,6 +1,7 @@
 //! Follows a path through a document, and makes a record of each node at its end.
 
 use super::node::{Content, Malformed, Node};
+use super::pieces::Piece;
 use super::places::{Places, holds_objects, items};
 use super::recorder::Recorder;
 use crate::error::{Code, Diagnostic, Result};
@@ -14,7 +15,6 @@ use crate::read::source::count_lines;
 use crate::term::quoted_if_needed;
 use crate::trace::{Ints, IntsBuilder, Reliance};
 use indexmap::IndexSet;
-use std::ops::Range;
 
 pub(super) struct Document<'t> {
     pub file: &'t str,
@@ -24,18 +24,6 @@ pub(super) struct Document<'t> {
     pub is_xml: bool,
     pub is_xes: bool,
     pub piece: Option<Piece<'t>>,
-}
-
-/// How a piece of a large document lies in the whole.
-pub(super) struct Piece<'t> {
-    /// Where its text has the items of the long list.
-    pub inside: Range<usize>,
-    /// Where the nodes start that contain that list.
-    pub around: &'t [usize],
-    /// What the list has before those items.
-    pub items: usize,
-    pub lines: u64,
-    pub bytes: usize,
 }
 
 /// What the reading of one statement keeps from piece to piece.
@@ -77,14 +65,6 @@ struct Walk<'w, 't> {
     has_earlier: bool,
     has_inside: bool,
     has_others: bool,
-}
-
-impl Piece<'_> {
-    /// Whether a value that a record inherits may be more than this piece has of it.
-    fn may_cut(&self, value: &Node<'_>) -> bool {
-        let is_nested = value.is_object() || matches!(value.content, Content::List(_));
-        is_nested && (self.around.contains(&value.offset) || value.offset == self.inside.start)
-    }
 }
 
 impl Document<'_> {

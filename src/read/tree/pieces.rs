@@ -1,16 +1,37 @@
 //! Cuts a large document into small ones, so that it need not be held in memory.
 //!
 //! Most large documents are one long list in a small envelope. A *piece* is that envelope around some of the list's items,
-//! and is a document in its own right. This module only finds where to cut, and checks no syntax.
+//! and is a document in its own right. Finding where to cut checks no syntax.
 
-use super::node::MAX_DOCUMENT_DEPTH;
+use super::node::{Content, MAX_DOCUMENT_DEPTH, Node};
 use crate::optimisation::threshold;
 use quick_xml::events::Event;
 use std::io::{BufRead, Read};
+use std::ops::Range;
 
 /// The least size of a piece, and the greatest of an envelope.
 pub(super) fn piece_bytes() -> u64 {
     threshold(256 << 10, 48)
+}
+
+/// How a piece of a large document lies in the whole.
+pub(super) struct Piece<'t> {
+    /// Where its text has the items of the long list.
+    pub inside: Range<usize>,
+    /// Where the nodes start that contain that list.
+    pub around: &'t [usize],
+    /// What the list has before those items.
+    pub items: usize,
+    pub lines: u64,
+    pub bytes: usize,
+}
+
+impl Piece<'_> {
+    /// Whether a value that a record inherits may be more than this piece has of it.
+    pub fn may_cut(&self, value: &Node<'_>) -> bool {
+        let is_nested = value.is_object() || matches!(value.content, Content::List(_));
+        is_nested && (self.around.contains(&value.offset) || value.offset == self.inside.start)
+    }
 }
 
 /// A place between two items. In JSON a comma stands there.

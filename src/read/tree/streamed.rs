@@ -3,8 +3,8 @@
 //! This gives the same records as reading it whole, or gives up: on any fault, and on a document whose records do not
 //! simply lie in its long list. It is then read whole, which also finds the right words for the fault.
 
-use super::document::{Document, Piece, Reading, Records};
-use super::pieces::{LongList, long_json_list, long_xml_list, next_bytes};
+use super::document::{Document, Reading, Records};
+use super::pieces::{LongList, Piece, long_json_list, long_xml_list, next_bytes};
 use super::xml::Shapes;
 use super::{columns, json, xes, xml};
 use crate::error::Result;

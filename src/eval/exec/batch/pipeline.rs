@@ -8,7 +8,7 @@ use crate::eval::exec::caches::IndexRef;
 use crate::eval::exec::engine::{Engine, Facts, Sink};
 use crate::eval::exec::join::Map;
 use crate::eval::exec::portion::Portion;
-use crate::eval::exec::sight::Shape;
+use crate::eval::exec::shape::Shape;
 use crate::eval::index::Key;
 use crate::eval::plan::{Filter, Generator, Lookup};
 use crate::optimisation::{Optimisation, threshold};

@@ -6,7 +6,7 @@ use super::scanner::Scanner;
 use crate::eval::exec::budget::Flow;
 use crate::eval::exec::engine::Engine;
 use crate::eval::exec::join::Map;
-use crate::eval::exec::sight::Shape;
+use crate::eval::exec::shape::Shape;
 use crate::eval::index::Key;
 use crate::eval::plan::{Filter, Generator, Source};
 use crate::optimisation::Optimisation;
