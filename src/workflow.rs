@@ -44,7 +44,10 @@ impl Escape {
     /// Passes on what `write` writes, with each command escaped.
     pub fn write(self, out: &mut dyn Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let mut lines = Lines { escape: self, held: Vec::new(), out };
-        write(&mut lines)?;
+        // A report comes in many small parts.
+        let mut buffered = io::BufWriter::new(&mut lines);
+        write(&mut buffered)?;
+        buffered.into_inner()?;
         lines.pass_on()
     }
 }

@@ -22,13 +22,16 @@ struct Field {
 }
 
 impl Logic {
-    /// `None` unless some part compares the fields of records that have no key in common.
-    pub fn field_join(&mut self, parts: &[Id]) -> Option<FieldJoin> {
+    /// `None` unless some part compares a field whose keys need values with one of other keys, or with a variable of `bound`.
+    pub fn field_join(&mut self, parts: &[Id], bound: &Vars) -> Option<FieldJoin> {
         let (mut vars, mut implied, mut lacking) = (Vec::new(), Vec::new(), Vec::new());
         for &part in parts {
             let Some((fields, test)) = self.compared_fields(part) else { continue };
             let keys: Vec<Vars> = fields.iter().map(|field| self.group_vars(&field.aggregate)).collect();
-            let is_apart = |a: &Vars| !a.is_empty() && keys.iter().any(|b| !b.is_empty() && a.is_disjoint(b));
+            let meets_bound = !self.free(test).is_disjoint(bound);
+            let is_apart = |a: &Vars| {
+                !a.is_subset(bound) && (meets_bound || keys.iter().any(|b| !b.is_empty() && a.is_disjoint(b)))
+            };
             if !keys.iter().any(is_apart) || fields.iter().any(|field| vars.contains(&field.var)) {
                 continue;
             }
@@ -51,7 +54,7 @@ impl Logic {
         let tests = parts
             .iter()
             .copied()
-            .filter(|&part| self.is_comparison(part) && self.free(part).is_subset(self.free(join)));
+            .filter(|&part| self.is_comparison(part) && self.free(part).is_subset(&(self.free(join) | bound)));
         let all: Vec<Id> = tests.chain([join]).collect();
         let all = self.and(all);
         // Moved inwards, the quantifiers would hide the comparisons from the atoms.

@@ -29,7 +29,7 @@ type Alternatives = Vec<Vec<Limit>>;
 pub(crate) struct Limits {
     pub var: Var,
     pub alternatives: Alternatives,
-    /// The limits apply only if these are ordinary numbers.
+    /// The limits apply only where these are ordinary numbers.
     pub numbers: Vars,
 }
 
@@ -79,7 +79,7 @@ impl Limit {
 impl Logic {
     /// `others` get their values along with `var`.
     pub fn limits(&self, parts: &[Id], var: Var, bound: &Vars, others: &Vars) -> Option<Limits> {
-        let mut solver = Solver { logic: self, var, bound, others, numbers: Vars::new() };
+        let mut solver = Solver { logic: self, var, bound, others, numbers: Vars::new(), is_negated: false };
         let (plain, choices): (Vec<Alternatives>, Vec<Alternatives>) =
             parts.iter().filter_map(|&part| solver.formula(part)).partition(|alternatives| alternatives.len() == 1);
         let all = vec![plain.into_iter().flatten().flatten().collect()];
@@ -95,6 +95,8 @@ struct Solver<'a> {
     bound: &'a Vars,
     others: &'a Vars,
     numbers: Vars,
+    /// Of the comparison at hand.
+    is_negated: bool,
 }
 
 impl Solver<'_> {
@@ -109,6 +111,7 @@ impl Solver<'_> {
         // Between numbers, a comparison fails just where its opposite holds.
         let (is_negated, id) = if let Node::Not(inner) = *self.logic.node(id) { (true, inner) } else { (false, id) };
         let Node::Relation(Relation::Compare(comparison), a, b) = self.logic.node(id) else { return None };
+        self.is_negated = is_negated;
         let comparison = if is_negated { comparison.opposite() } else { *comparison };
         let (comparison, own, other) = if self.is_known(b) { (comparison, a, b) } else { (comparison.swapped(), b, a) };
         if !self.is_known(other) {
@@ -178,12 +181,13 @@ impl Solver<'_> {
     fn one_of(&mut self, parts: &[Expr], limit: Limit) -> Option<Alternatives> {
         let mut vars = Vars::new();
         parts.iter().for_each(|part| part.each_var(&mut |var| vars.extend([var])));
-        let are_at_hand = vars.iter().all(|var| self.bound.contains(var) || self.others.contains(var));
-        if !are_at_hand || !parts.iter().all(|part| has_value(part, 4)) {
+        let is_at_hand = |var: &Var| self.bound.contains(var) || self.others.contains(var);
+        if self.is_negated && !(vars.iter().all(is_at_hand) && parts.iter().all(|part| has_value(part, 4))) {
             return None;
         }
         let found = parts.iter().find_map(|part| self.solve(part, limit.clone()))?;
-        self.numbers.extend(vars);
+        // Also where that is not needed, a text among them must be met, for the warning that it draws.
+        self.numbers.extend(vars.into_iter().filter(|var| self.bound.contains(var) || self.others.contains(var)));
         Some(found)
     }
 }

@@ -205,6 +205,16 @@ impl Terms {
         self.find(View::Text(text))
     }
 
+    /// As [`find_text`](Self::find_text) for each. With the hashes made first, the lookups can wait for memory together.
+    pub fn find_texts(&self, texts: &[&str]) -> Vec<Option<Value>> {
+        let keys: Vec<Option<(Short, u64)>> = texts.iter().map(|text| short(View::Text(text))).collect();
+        let find = |(key, text): (Option<(Short, u64)>, &&str)| match key {
+            Some((key, hash)) => self.find_short(key, hash),
+            None => self.find_text(text),
+        };
+        keys.into_iter().zip(texts).map(find).collect()
+    }
+
     #[inline]
     fn intern(&mut self, view: View<'_>) -> Value {
         self.find(view).unwrap_or_else(|| self.add(view))

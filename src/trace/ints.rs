@@ -247,7 +247,7 @@ impl Ints {
             _ => range.map(|index| change(self.get(index))).collect())
     }
 
-    fn slice(&self, range: Range<usize>) -> Ints {
+    pub fn slice(&self, range: Range<usize>) -> Ints {
         with_items!(self, items => Width::wrap(items[range].to_vec()),
             &Ints::Line { stride, .. } => Ints::Line { first: self.get(range.start), stride, len: range.len() })
     }

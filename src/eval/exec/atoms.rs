@@ -141,7 +141,7 @@ impl<'t> Engine<'t> {
         if index.times.ends.is_some() || context.weight() > group.len() as u64 {
             index.each_in(group.clone(), context, hull, |row| {
                 steps += 1;
-                rows.extend(bands.iter().any(|band| values.admits(row, *band)).then_some(row as u32));
+                rows.extend(bands.iter().any(|band| values.would_find(row, *band)).then_some(row as u32));
             });
             return self.budget.spend(steps / 4).map(|()| true);
         }

@@ -146,13 +146,13 @@ impl Bindings {
         index: &'i Index,
         clock: &Clock,
     ) -> Option<(ByValue<'i>, SmallVec<[Band; 2]>)> {
-        let is_number = |var: &Var| {
-            column(var).map_or_else(|| self.get(*var).as_decimal().is_some(), |column| index.has_only_decimals(column))
-        };
-        if !limits.numbers.iter().all(is_number) {
-            return None;
+        let mut values = index.by_value(column(&limits.var)?, &self.terms);
+        for var in &limits.numbers {
+            match column(var) {
+                Some(column) => values.odd_rows.extend(Some(index.odd_rows(column)).filter(|rows| !rows.is_empty())),
+                None => _ = self.get(*var).as_decimal()?,
+            }
         }
-        let values = index.by_value(column(&limits.var)?, &self.terms);
         let mut bands = SmallVec::new();
         for alternative in &limits.alternatives {
             let narrowed = |band: Band, limit: &Limit| match self.edge(limit, values.places(), clock) {

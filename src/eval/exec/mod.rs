@@ -32,6 +32,7 @@ mod sight;
 mod spells;
 mod steps;
 mod texts;
+mod unrestricted;
 mod until;
 
 pub(crate) use bindings::Several;

@@ -98,6 +98,10 @@ impl<'p> Shape<'p> {
         self.window.is_some_and(|span| span.window.low.is_none() && span.window.min_points.is_none())
     }
 
+    pub fn sees_own_point(&self) -> bool {
+        self.window.is_none_or(|span| span.window.holds_own_point())
+    }
+
     pub fn has_window(&self) -> bool {
         self.window.is_some()
     }

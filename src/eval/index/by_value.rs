@@ -13,90 +13,34 @@
 
 use super::band::{Band, Places};
 use super::sorted::Index;
+use super::value_order::{Extreme, Sorted, ValueOrder};
 use crate::optimisation::{Optimisation, threshold};
 use crate::term::{Terms, Value};
-use crate::time::gallop;
 use crate::trace::Ints;
 use std::ops::{ControlFlow, Range};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 
 /// A node of the tree has `1 << fan_bits()` children.
 fn fan_bits() -> usize {
     threshold(4, 1)
 }
 
-#[derive(Debug)]
-pub(super) struct ValueOrder {
-    places: Places,
-    /// The distance between the quartiles of a sample.
-    spread: f64,
-    /// The row of the most extreme value from each row to an end of its group, by [`Extreme::slot`].
-    extremes: [OnceLock<Vec<u32>>; 4],
-    by_point: OnceLock<Sorted>,
-    /// The lowest level first.
-    tree: OnceLock<Vec<Vec<Band>>>,
-    /// How many nodes and rows the searches of the tree for two-sided bands have looked at.
-    tree_work: AtomicU64,
-    by_group: OnceLock<Sorted>,
-}
-
-/// The rows, with each of some stretches sorted by value. Those without ticks have `i128::MAX`.
-#[derive(Debug)]
-struct Sorted {
-    ticks: Vec<i128>,
-    rows: Vec<u32>,
-}
-
-#[derive(Clone, Copy)]
-struct Extreme {
-    is_greatest: bool,
-    from_start: bool,
-}
-
-impl Extreme {
-    fn slot(self) -> usize {
-        usize::from(self.is_greatest) * 2 + usize::from(self.from_start)
-    }
-}
-
-impl ValueOrder {
-    pub fn new(column: &Ints, terms: &Terms) -> ValueOrder {
-        let sample = (0..column.len()).step_by(column.len() / 64 + 1);
-        let mut sample: Vec<f64> =
-            sample.filter_map(|row| Some(terms.as_number(Value(column.get(row)))?.to_f64())).collect();
-        sample.sort_by(f64::total_cmp);
-        ValueOrder {
-            places: Places::of(column, terms),
-            spread: sample.get(sample.len() * 3 / 4).map_or(0.0, |upper| upper - sample[sample.len() / 4]),
-            extremes: Default::default(),
-            by_point: OnceLock::new(),
-            tree: OnceLock::new(),
-            tree_work: AtomicU64::new(0),
-            by_group: OnceLock::new(),
-        }
-    }
-}
-
-impl Sorted {
-    /// The positions in `stretch` of the values in the band, and of those without ticks.
-    #[inline]
-    fn find(&self, stretch: Range<usize>, band: Band) -> [Range<usize>; 2] {
-        let ticks = &self.ticks[stretch.clone()];
-        let ordered = ticks.len() - gallop(0, ticks.len(), |back| ticks[ticks.len() - 1 - back] == i128::MAX);
-        let start = ticks[..ordered].partition_point(|ticks| *ticks < band.low);
-        let end = gallop(start, ordered, |position| ticks[position] <= band.high);
-        [stretch.start + start..stretch.start + end, stretch.start + ordered..stretch.end]
-    }
-}
-
 /// One column of an index.
-#[derive(Clone, Copy)]
 pub(crate) struct ByValue<'i> {
-    pub(super) index: &'i Index,
-    pub(super) column: &'i Ints,
-    pub(super) order: &'i ValueOrder,
-    pub(super) terms: &'i Terms,
+    index: &'i Index,
+    column: &'i Ints,
+    order: &'i ValueOrder,
+    terms: &'i Terms,
+    /// Rows that every search finds too, in their order.
+    pub odd_rows: Vec<&'i [u32]>,
+}
+
+impl Index {
+    #[inline]
+    pub fn by_value<'i>(&'i self, column: usize, terms: &'i Terms) -> ByValue<'i> {
+        let order = self.orders[column].get_or_init(|| ValueOrder::new(&self.columns[column], terms));
+        ByValue { index: self, column: &self.columns[column], order, terms, odd_rows: Vec::new() }
+    }
 }
 
 impl ByValue<'_> {
@@ -115,8 +59,12 @@ impl ByValue<'_> {
     }
 
     #[inline(always)]
-    pub fn admits(&self, row: usize, band: Band) -> bool {
+    fn admits(&self, row: usize, band: Band) -> bool {
         Band::of(self.ticks(row)).meets(band)
+    }
+
+    pub fn would_find(&self, row: usize, band: Band) -> bool {
+        self.admits(row, band) || self.odd_rows.iter().any(|odd| odd.binary_search(&(row as u32)).is_ok())
     }
 
     /// Visits those of `rows` that the band admits, in any order, until `visit` breaks. They are events of `group`.
@@ -129,6 +77,12 @@ impl ByValue<'_> {
         band: Band,
         visit: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> u64 {
+        for odd in &self.odd_rows {
+            let later = odd[odd.partition_point(|row| (*row as usize) < rows.start)..].iter().map(|row| *row as usize);
+            if later.take_while(|row| *row < rows.end).try_for_each(&mut *visit).is_break() {
+                return 1;
+            }
+        }
         if rows.len() <= threshold(8, 1) {
             _ = rows.filter(|&row| self.admits(row, band)).try_for_each(visit);
             return 1;

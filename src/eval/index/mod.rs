@@ -12,6 +12,7 @@ mod scan;
 mod sorted;
 mod span_ends;
 mod state;
+mod value_order;
 
 pub(crate) use atom_matcher::AtomMatcher;
 pub(crate) use band::{Band, Places};

@@ -5,7 +5,7 @@ use crate::optimisation::{Optimisation, threshold};
 use crate::spec::{Arguments, Atom, Pattern, Role, Var};
 use crate::term::{Term, Terms, Value};
 use crate::time::{Run, Runs, TimeSet, Union, push_run};
-use crate::trace::{Ints, IntsBuilder, Schema, Table, Trace};
+use crate::trace::{Ints, IntsBuilder, Schema, Table, Times, Trace};
 use crate::vector::set_bits;
 use roaring::RoaringBitmap;
 use std::ops::Range;
@@ -187,6 +187,23 @@ impl<'t> Selection<'t> {
             }
         });
         (rows, columns.into_iter().map(IntsBuilder::finish).collect())
+    }
+
+    /// As [`rows`](Self::rows) with their times, if it is plain without a look at any row that all of them match.
+    pub fn all_rows(&self, vars: usize) -> Option<(Times, Vec<Ints>)> {
+        let whole =
+            |column: usize| Some(&self.table.columns[column].values).filter(|values| values.len() == self.table.len());
+        let passes_all = |(column, matcher): &Check| match (matcher, whole(*column)) {
+            (Matcher::Is(wanted), Some(Ints::Line { first, stride: 0, .. })) => wanted.0 == *first,
+            (matcher, values) => matches!(matcher, Matcher::Bind(_)) && values.is_some(),
+        };
+        if !self.checks.iter().all(passes_all) {
+            return None;
+        }
+        let part = |values: &Ints| values.slice(self.range.clone());
+        let values: Vec<Ints> = self.columns_of_vars(vars)?.into_iter().filter_map(whole).map(part).collect();
+        let times = Times { starts: part(&self.table.times.starts), ends: self.table.times.ends.as_ref().map(part) };
+        values.iter().all(|column| !column.contains(Value::MISSING.0)).then_some((times, values))
     }
 
     /// The column that gives each variable its value, unless one is bound inside a term.

@@ -1,10 +1,10 @@
 //! The matches of an atom, sorted by some of its variables and then by time.
 
 use super::bloom::BloomFilter;
-use super::by_value::{ByValue, ValueOrder};
 use super::directory::Directory;
 use super::scan::selections;
 use super::span_ends::SpanEnds;
+use super::value_order::ValueOrder;
 use crate::optimisation::{Optimisation, threshold};
 use crate::spec::Atom;
 use crate::term::{Terms, Value};
@@ -27,8 +27,8 @@ pub(crate) struct Index {
     bloom: OnceLock<BloomFilter>,
     span_ends: SpanEnds,
     /// For each column, once it has been asked about.
-    orders: Vec<OnceLock<ValueOrder>>,
-    are_decimals: Vec<OnceLock<bool>>,
+    pub(super) orders: Vec<OnceLock<ValueOrder>>,
+    odd_rows: Vec<OnceLock<Vec<u32>>>,
 }
 
 impl Index {
@@ -38,11 +38,15 @@ impl Index {
         let mut times = Times::default();
         for selection in selections(atom, trace, terms) {
             let selection = selection.near(horizon);
-            let (rows, values) = selection.rows(vars, terms);
+            let (own_times, values) =
+                Optimisation::PlainAtoms.attempt(|| selection.all_rows(vars)).unwrap_or_else(|| {
+                    let (rows, values) = selection.rows(vars, terms);
+                    (selection.table.times.gather(&rows), values)
+                });
             for (column, values) in columns.iter_mut().zip(values) {
                 column.append(values);
             }
-            times.append(selection.table.times.gather(&rows));
+            times.append(own_times);
         }
         Index::of_columns(columns, keys, times)
     }
@@ -63,7 +67,7 @@ impl Index {
             bloom: OnceLock::new(),
             span_ends: SpanEnds::default(),
             orders: (0..vars).map(|_| OnceLock::new()).collect(),
-            are_decimals: vec![OnceLock::new(); vars],
+            odd_rows: vec![OnceLock::new(); vars],
         };
         index.sort();
         debug_assert!((1..index.len()).all(|row| index.compare_rows(row - 1, row).is_le()));
@@ -205,12 +209,6 @@ impl Index {
         self.times.starts.first_from(rows, point as i64, near)
     }
 
-    #[inline]
-    pub fn by_value<'i>(&'i self, column: usize, terms: &'i Terms) -> ByValue<'i> {
-        let order = self.orders[column].get_or_init(|| ValueOrder::new(&self.columns[column], terms));
-        ByValue { index: self, column: &self.columns[column], order, terms }
-    }
-
     /// Whether the rows are events, and some column rises among those of each point. No two of them are then alike.
     pub fn has_rising_column(&self) -> bool {
         let rises = |column: &Ints| {
@@ -220,10 +218,10 @@ impl Index {
         self.times.ends.is_none() && self.columns.iter().any(rises)
     }
 
-    /// Whether all the values of a column are numbers of up to 17 digits.
-    pub fn has_only_decimals(&self, column: usize) -> bool {
-        *self.are_decimals[column]
-            .get_or_init(|| self.columns[column].iter().all(|bits| Value(bits).as_decimal().is_some()))
+    /// Those whose value in a column is no number of up to 17 digits.
+    pub fn odd_rows(&self, column: usize) -> &[u32] {
+        let is_odd = |row: &u32| Value(self.columns[column].get(*row as usize)).as_decimal().is_none();
+        self.odd_rows[column].get_or_init(|| (0..self.len() as u32).filter(is_odd).collect())
     }
 
     /// Visits, in order and each once, the rows of one group that may be true somewhere in `context`.

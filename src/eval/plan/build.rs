@@ -59,7 +59,7 @@ impl Planner {
             Node::At(moment, body) => self.filter(body).map(|body| Filter::At(moment, body)),
             Node::In(trace, body) => self.filter(body).map(|body| Filter::In(trace, body)),
             Node::Across(trace, body) => self.filter(body).map(|body| Filter::Across(trace, body)),
-            Node::Exists(vars, body) => self.join_all(body, &bound, &vars).map(any).dearer(cost::KEYED),
+            Node::Exists(vars, body) => self.join_scope(body, &bound, &vars).map(any).dearer(cost::KEYED),
             Node::With(var, source, body) => {
                 let body = self.filter(body).map(Generator::Filter);
                 self.with(var, &source, body).map(Filter::Any)
@@ -240,7 +240,7 @@ impl Planner {
             return known.clone();
         }
         let logic::Aggregate { op, value, over_points, .. } = *aggregate;
-        let body = self.join_all(aggregate.body, &self.logic.group_vars(aggregate), &aggregate.vars);
+        let body = self.join_scope(aggregate.body, &self.logic.group_vars(aggregate), &aggregate.vars);
         let memo =
             self.slots.memo(self.logic.alpha_key_of_aggregate(aggregate), !self.logic.has_inner_call(aggregate.body));
         let planned = body.map(|body| Source::Aggregate { op, value, body, over_points, memo });

@@ -57,10 +57,10 @@ impl Planner {
 
     /// Starts from the pairs of records whose fields can pass their comparisons.
     pub(super) fn through_fields(&mut self, join: &PartialJoin) -> Option<Planned<Generator>> {
-        let FieldJoin { join: implied, lacking } = self.logic.field_join(&join.parts)?;
+        let FieldJoin { join: implied, lacking } = self.logic.field_join(&join.parts, &join.bound)?;
         let generator = self.generator(Range::Restricted, implied, &join.bound)?;
         let mut usual = join.clone();
-        usual.take(Step { generator, settles: Vec::new(), binds: self.logic.free(implied).clone() });
+        usual.take(Step { generator, settles: Vec::new(), binds: self.logic.free(implied) - &join.bound });
         let mut cases = vec![self.complete(usual, MAX_SPLITS)];
         for lacks in lacking {
             // The record that lacks its field comes first, since few do.

@@ -70,6 +70,15 @@ impl Planner {
     /// A generator for the instances of a property, which is run to its end.
     pub(super) fn join_instances(&mut self, id: Id, wanted: &[Var]) -> Planned<Generator> {
         let join = PartialJoin { asked: Some(Vec::new()), ..self.start(id, &Vars::new(), wanted) };
+        self.complete_whole(join)
+    }
+
+    /// As [`join_all`](Self::join_all), for all that a quantifier or an aggregate covers.
+    pub(super) fn join_scope(&mut self, id: Id, bound: &Vars, wanted: &[Var]) -> Planned<Generator> {
+        self.complete_whole(self.start(id, bound, wanted))
+    }
+
+    fn complete_whole(&mut self, join: PartialJoin) -> Planned<Generator> {
         Optimisation::FieldsAsJoin
             .attempt(|| self.through_fields(&join))
             .unwrap_or_else(|| self.complete(join, MAX_SPLITS))

@@ -5,7 +5,7 @@ use super::evidence::Evidence;
 use crate::optimisation::{Optimisation, threshold};
 use crate::read::records::RecordBuilder;
 use crate::read::scalar::cell;
-use crate::read::scalar::digits::{plain_decimal, short_number, whole_number};
+use crate::read::scalar::digits::{plain_decimal, short_number, short_whole, whole_number};
 use crate::term::Value;
 use std::borrow::Cow;
 
@@ -23,6 +23,11 @@ pub(super) struct Column<'a> {
     pub has_quotes: bool,
     pub dialect: &'a Dialect,
     pub evidence: &'a Evidence,
+}
+
+#[cold]
+fn padded(bytes: &[u8]) -> [u8; 8] {
+    std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0))
 }
 
 impl Column<'_> {
@@ -60,15 +65,27 @@ impl Column<'_> {
                 self.read_wholes(values, builder)
             };
         }
-        // Without the cache in between, the lookups of several cells can wait for memory together.
         if builder.terms.len() > threshold(MANY_NAMES, 4) && self.is_varied() && Optimisation::ManyNames.used() {
-            return self.each(values, builder, |start, end, builder| {
-                let known = is_name(start).then(|| builder.terms.find_text(&self.content(start, end))).flatten();
-                known.or_else(|| self.any(start, end, builder))
-            });
+            return self.read_many_names(values, builder);
         }
         self.each(values, builder, |start, end, builder| {
             if is_name(start) { self.name(start, end, builder) } else { self.any(start, end, builder) }
+        })
+    }
+
+    /// Past the cache, which would seldom have them.
+    fn read_many_names(&self, values: &mut [i64], builder: &mut RecordBuilder) -> Option<()> {
+        let mut names = Vec::with_capacity(values.len());
+        self.each(values, builder, |start, end, _| {
+            names.push(&self.text[start..end]);
+            Some(Value::MISSING)
+        })?;
+        let mut known = builder.terms.find_texts(&names).into_iter();
+        self.each(values, builder, |start, end, builder| {
+            let cell = &self.text.as_bytes()[start..end];
+            let is_plain = cell.first().is_some_and(u8::is_ascii_alphabetic)
+                && !(self.has_quotes && cell.iter().any(|byte| *byte == b'"'));
+            known.next().flatten().filter(|_| is_plain).or_else(|| self.any(start, end, builder))
         })
     }
 
@@ -81,12 +98,45 @@ impl Column<'_> {
         cells.next().is_some_and(|first| cells.all(|cell| cell != first))
     }
 
+    /// Reads all cells as numbers of one to eight digits, in a loop that takes no branch on them. False if any is not one.
+    fn read_short_wholes(&self, values: &mut [i64]) -> bool {
+        let bytes = self.text.as_bytes();
+        let mut are_short = true;
+        for (value, cell) in
+            values.iter_mut().zip(self.starts.chunks(self.width).zip(self.starts[1..].chunks(self.width)))
+        {
+            let (start, length) = (cell.0[0] as usize, (cell.1[0] - cell.0[0]) as usize - self.mark);
+            let eight = bytes
+                .get(start..)
+                .and_then(<[u8]>::first_chunk::<8>)
+                .copied()
+                .unwrap_or_else(|| padded(&bytes[start..]));
+            let (number, is_whole) = short_whole(eight, length);
+            (*value, are_short) = (number.0, are_short & is_whole);
+        }
+        are_short
+    }
+
     fn read_wholes(&self, values: &mut [i64], builder: &mut RecordBuilder) -> Option<()> {
         let bytes = self.text.as_bytes();
+        // A column that has other cells mostly shows them soon, or at its end if it is one that grows.
+        let (sample, last) = (values.len().min(16), &self.starts[(values.len() - 1) * self.width..]);
+        let is_likely = (last[1] - last[0]) as usize - self.mark <= 8 && self.read_short_wholes(&mut values[..sample]);
+        if is_likely && self.read_short_wholes(values) {
+            return Some(());
+        }
         self.each(values, builder, |start, end, builder| match (end - start, bytes[start..].first_chunk::<8>()) {
             (1, Some(&[digit @ b'0'..=b'9', ..])) => Some(Value::small((digit - b'0').into())),
             (length @ 2..=8, Some(eight)) if eight[0] != b'0' => {
                 whole_number(*eight, length).or_else(|| self.any(start, end, builder))
+            }
+            (length @ 9..=16, Some(eight)) if eight[0] != b'0' => {
+                let rest = bytes[end - 8..].first_chunk().and_then(|rest| whole_number(*rest, 8)?.as_small());
+                let first = whole_number(*eight, length - 8).and_then(Value::as_small);
+                first
+                    .zip(rest)
+                    .map(|(first, rest)| Value::small(first * 100_000_000 + rest))
+                    .or_else(|| self.any(start, end, builder))
             }
             (0, _) => Some(Value::MISSING),
             _ => self.any(start, end, builder),

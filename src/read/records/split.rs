@@ -7,6 +7,7 @@ use crate::read::field_names::{CASE_NAME, CASE_POSITION};
 use crate::term::{Terms, Value};
 use indexmap::IndexMap;
 use smallvec::SmallVec;
+use std::ops::Range;
 
 /// A value for each of the fields. It is missing where a whole table lacks the field.
 type Key = SmallVec<[Value; 2]>;
@@ -14,13 +15,13 @@ type Key = SmallVec<[Value; 2]>;
 /// The rows of one table by their keys, in the order of first appearance.
 struct Groups {
     columns: Vec<Option<usize>>,
-    rows: IndexMap<Key, Vec<u32>, foldhash::fast::RandomState>,
+    rows: IndexMap<Key, Vec<Range<u32>>, foldhash::fast::RandomState>,
 }
 
 impl Groups {
     fn new(records: &Records, fields: &[String]) -> Result<Groups> {
         let columns: Vec<Option<usize>> = fields.iter().map(|field| find(&records.rows, field)).collect();
-        let mut rows: IndexMap<Key, Vec<u32>, _> = IndexMap::default();
+        let mut rows: IndexMap<Key, Vec<Range<u32>>, _> = IndexMap::default();
         // The rows of a run mostly stand together, and only the first of such a stretch is looked up.
         let len = records.rows.len();
         let mut is_first = vec![false; len];
@@ -40,16 +41,16 @@ impl Groups {
                     .at(records.place(row as usize))
                 })?);
             }
-            rows.entry(key).or_default().extend(row..starts.get(position + 1).copied().unwrap_or(len as u32));
+            rows.entry(key).or_default().push(row..starts.get(position + 1).copied().unwrap_or(len as u32));
         }
         Ok(Groups { columns, rows })
     }
 
     /// The rows that agree with the key on the fields that their table has.
-    fn get(&self, key: &Key) -> &[u32] {
+    fn get(&self, key: &Key) -> Vec<u32> {
         let own: Key =
             key.iter().zip(&self.columns).map(|(&value, column)| column.map_or(Value::MISSING, |_| value)).collect();
-        self.rows.get(&own).map_or(&[], Vec::as_slice)
+        self.rows.get(&own).into_iter().flatten().cloned().flatten().collect()
     }
 }
 
@@ -73,7 +74,7 @@ pub(super) fn split<'a>(
         let shown = fields.iter().zip(&key).take(if is_named_case { 1 } else { fields.len() });
         let label: Vec<String> =
             shown.map(|(field, &value)| format!("{field}={}", terms.term(value).plain())).collect();
-        let own = tables.iter().chain(&timeless).map(|&table| all[table].gather(groups[table].get(&key)));
+        let own = tables.iter().chain(&timeless).map(|&table| all[table].gather(&groups[table].get(&key)));
         (label.join(","), own.collect())
     }))
 }

@@ -70,6 +70,15 @@ pub(crate) fn whole_number(eight: [u8; 8], length: usize) -> Option<Value> {
     (others << (64 - 8 * length) == 0).then(|| Value::small(joined(digits, length)))
 }
 
+/// As [`whole_number`] for any length, without a branch: some value, and whether it is right. `007` is no number here.
+#[inline(always)]
+pub(crate) fn short_whole(eight: [u8; 8], length: usize) -> (Value, bool) {
+    let (digits, others) = as_digits(u64::from_le_bytes(eight));
+    let kept = (length.wrapping_sub(1) & 7) + 1;
+    let is_whole = (kept == length) & (others << (64 - 8 * kept) == 0) & ((eight[0] != b'0') | (length == 1));
+    (Value::small(joined(digits, kept)), is_whole)
+}
+
 /// The number that is written with the first `length` of these bytes, if it is such as `12.5`, with up to seven digits
 /// before the point and up to eight after it, the last of which is not 0.
 #[inline(always)]

@@ -104,9 +104,33 @@ impl Lowerer<'_> {
             };
             let pattern =
                 if self.stamp_fields.contains(&name.text) { self.of_stamp(pattern, arg.value.span) } else { pattern };
-            fields.push((name.text.clone(), pattern));
+            if !fields.iter().any(|(field, earlier)| *field == name.text && self.join_tests(earlier, &pattern)) {
+                fields.push((name.text.clone(), pattern));
+            }
         }
         Ok(Arguments::Named(fields))
+    }
+
+    /// Where two tests of one field have each made a variable, the first takes on the test of the second, so that a search
+    /// knows both ends of `A - 1 <= x <= A + 1`. False if they are no such patterns.
+    fn join_tests(&mut self, earlier: &Pattern, later: &Pattern) -> bool {
+        let (&Pattern::Var(kept), &Pattern::Var(spare)) = (earlier, later) else { return false };
+        let test_of = |var: Var| {
+            self.hoisted.iter().enumerate().find_map(|(position, hoisted)| {
+                let Hoisted::Some(own, Some(test)) = hoisted else { return None };
+                let Kind::Relation(relation @ Relation::Compare(comparison), Expr::Var(tested), limit) = &*test.kind
+                else {
+                    return None;
+                };
+                let test = test.with_kind(Kind::Relation(*relation, Expr::Var(kept), limit.clone()));
+                (*own == var && *tested == var && comparison.is_order()).then_some((position, test))
+            })
+        };
+        let (Some((first, low)), Some((second, high))) = (test_of(kept), test_of(spare)) else { return false };
+        // The second limit may need values that were hoisted after the first.
+        self.hoisted[second] = Hoisted::Some(kept, Some(high.with_kind(Kind::And(vec![low, high.clone()]))));
+        self.hoisted.remove(first);
+        true
     }
 
     /// The pattern of a field that holds stamps, where a date stands for its seconds.

@@ -65,14 +65,23 @@ impl Chains {
         Chains { earlier: Vec::with_capacity(index.len()), heads, coming: Vec::new(), index, keys, hasher }
     }
 
+    /// Whether both have events of the same keys at the same points.
+    pub fn has_rows_of(&self, other: &Chains) -> bool {
+        let (own, other) = (&*self.index, &*other.index);
+        let mut pairs =
+            own.columns[..self.keys].iter().zip(&other.columns).chain([(&own.times.starts, &other.times.starts)]);
+        own.len() == other.len() && pairs.all(|(a, b)| a.iter().eq(b.iter()))
+    }
+
     /// Visits the events in `run` whose keys have the values of these variables, the latest first, until `visit` breaks.
-    /// False if it gave up. No run may end before an earlier one did.
+    /// False if it gave up. No run may end before an earlier one did. With `ONLY_LATEST`, the first point at which it
+    /// finds any is the last.
     #[inline(always)]
-    pub fn search(
+    pub fn search<const ONLY_LATEST: bool>(
         &mut self,
         keys: &[Var],
         bindings: &Bindings,
-        run: Run,
+        mut run: Run,
         mut visit: impl FnMut(&Index, usize) -> ControlFlow<()>,
     ) -> bool {
         self.add_up_to(run.end);
@@ -94,6 +103,9 @@ impl Chains {
             }
             if has_keys && visit(index, row).is_break() {
                 return true;
+            }
+            if has_keys && ONLY_LATEST {
+                run.start = index.times.start(row);
             }
             link = self.earlier[row];
         }

@@ -29,6 +29,8 @@ pub(super) struct Scanner<'p> {
 enum Method<'p> {
     /// For an atom with keys, and for each atom that ends the way to it.
     Chains(Chains, Vec<(&'p Lookup, Chains)>),
+    /// The same where the way ends at any event of the atom itself with those keys.
+    Latest(Chains),
     /// For "is any earlier value greater, or less?" without keys.
     Extreme(Extreme),
     Sorted,
@@ -84,8 +86,13 @@ impl Engine<'_> {
             if shape.lookup.keys.is_empty() || view.looks_ahead && !barriers.is_empty() {
                 return None;
             }
-            let barriers = barriers.iter().map(|&lookup| Some((lookup, chains(lookup)?))).collect::<Option<_>>()?;
-            Some(Method::Chains(chains(shape.lookup)?, barriers))
+            let barriers: Vec<_> =
+                barriers.iter().map(|&lookup| Some((lookup, chains(lookup)?))).collect::<Option<_>>()?;
+            let own = chains(shape.lookup)?;
+            let is_own =
+                |(lookup, barrier): &(&Lookup, Chains)| lookup.keys == shape.lookup.keys && barrier.has_rows_of(&own);
+            let is_latest = matches!(&barriers[..], [only] if shape.sees_own_point() && is_own(only));
+            Some(if is_latest { Method::Latest(own) } else { Method::Chains(own, barriers) })
         };
         if let Some(method) = Optimisation::Chains.attempt(chained) {
             return Some(Scanner { shape, view, method, sight: None });
@@ -116,11 +123,17 @@ impl Engine<'_> {
         point: u64,
         visit: impl FnMut(&Index, usize) -> ControlFlow<()>,
     ) -> bool {
-        let Method::Chains(chains, barriers) = &mut scanner.method else { return false };
         let Some((point, mut seen)) = scanner.view.from(point, self.clock()) else { return true };
+        let (chains, barriers) = match &mut scanner.method {
+            Method::Chains(chains, barriers) => (chains, barriers),
+            Method::Latest(chains) => {
+                return chains.search::<true>(&scanner.shape.lookup.keys, &self.bindings, seen, visit);
+            }
+            Method::Extreme(_) | Method::Sorted => return false,
+        };
         for (lookup, barrier) in barriers {
             let way = Run { start: seen.start, end: point + 1 };
-            let is_settled = barrier.search(&lookup.keys, &self.bindings, way, |index, row| {
+            let is_settled = barrier.search::<false>(&lookup.keys, &self.bindings, way, |index, row| {
                 seen.start = index.times.start(row);
                 ControlFlow::Break(())
             });
@@ -128,7 +141,7 @@ impl Engine<'_> {
                 return false;
             }
         }
-        seen.start >= seen.end || chains.search(&scanner.shape.lookup.keys, &self.bindings, seen, visit)
+        seen.start >= seen.end || chains.search::<false>(&scanner.shape.lookup.keys, &self.bindings, seen, visit)
     }
 
     /// Adds the values of the free variables in each row that the point sees to `found`, a column each. Some rows may
@@ -203,7 +216,7 @@ impl Engine<'_> {
             rows.push(row as u32);
             ControlFlow::Continue(())
         });
-        if let Method::Chains(chains, _) = &scanner.method {
+        if let Method::Chains(chains, _) | Method::Latest(chains) = &scanner.method {
             for &row in &rows {
                 if self.passes(&scanner.shape, &chains.index, row as usize, point)? {
                     return Ok(Some(true));
