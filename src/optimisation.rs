@@ -88,8 +88,6 @@ optimisations! {
         UntilUpToLapse,
         /// The bindings of a `since`, or of a join in an unbounded window, are kept for each key.
         KeptSpells,
-        /// Before the bindings of an unbounded window are listed, it is asked whether there is any.
-        AnyInWindow,
         /// "Whenever P, Q(X)" takes X from the points of P.
         ValuesFromOccasions,
         /// A comparison between the fields of two records becomes a join.

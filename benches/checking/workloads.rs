@@ -123,14 +123,17 @@ const ON_DEALINGS: &[(&str, &str)] = &[
     ),
     ("against the latest", "forall A, S. never (touch(who: A, amount: 1, price: S) & S < latest(balance(A)))"),
     ("few payments of late", "forall A. always (pay(who: A) => count(P where once[0,30] pay(who: A, price: P)) <= 4)"),
-    ("what a payer has", "forall C, X, P. never (touch(who: C, amount: 1, price: P) & has(C, X) & P < 5 & X = C)"),
-    (
-        "swaps",
-        "forall C, D, X, Y. never (has(C, X) & take(who: C, item: Y, amount: 1) & once (has(D, Y) & take(who: D, item: X, amount: 2, price < 9)))",
-    ),
     (
         "a common lock",
         "forall A, X. always (touch(who: A, item: X) => exists L. historically (touch(who: A, item: X) => has(A, L)))",
+    ),
+];
+
+const ON_LONG_HISTORIES: &[(&str, &str)] = &[
+    ("what one has", "forall C, X, P. never (touch(who: C, amount <= 9, price: P) & has(C, X) & P < 0.5 * length(X))"),
+    (
+        "swaps",
+        "forall C, D, X, Y. never (has(C, X) & take(who: C, item: Y, amount <= 9) & once (has(D, Y) & take(who: D, item: X) & drop(who: D, amount: 1)))",
     ),
 ];
 
@@ -229,6 +232,7 @@ impl Workloads {
         self.in_memory("spells", &logs::spells(rows), ON_SPELLS);
         self.in_memory("triangles", &logs::triangles(rows), ON_TRIANGLES);
         self.in_memory("dealings", &Log::Events.text(rows, 1000, 1), ON_DEALINGS);
+        self.in_memory("histories", &Log::Events.text(rows, 40, 1), ON_LONG_HISTORIES);
         self.in_memory("crowds", &Log::Snapshots.text(rows, 1000, 1), ON_CROWDS);
         let window = |n| format!("property P{n}: forall X. always (asks(id: X) => eventually[1,{n}] answers(id: X))\n");
         self.in_memory(

@@ -23,8 +23,6 @@ pub(super) struct PartialJoin {
     /// Of the first generator, which decides how often the rest runs.
     cost: Option<u32>,
     guarded: Vars,
-    /// The parts of which it has been asked whether they have any binding. `None` where that is not done.
-    asked: Option<Vec<Id>>,
 }
 
 /// A generator that settles some parts of the conjunction and binds some variables.
@@ -67,18 +65,9 @@ impl Planner {
         self.complete(join, MAX_SPLITS)
     }
 
-    /// A generator for the instances of a property, which is run to its end.
-    pub(super) fn join_instances(&mut self, id: Id, wanted: &[Var]) -> Planned<Generator> {
-        let join = PartialJoin { asked: Some(Vec::new()), ..self.start(id, &Vars::new(), wanted) };
-        self.complete_whole(join)
-    }
-
-    /// As [`join_all`](Self::join_all), for all that a quantifier or an aggregate covers.
+    /// As [`join_all`](Self::join_all), for all that a property, a quantifier or an aggregate covers.
     pub(super) fn join_scope(&mut self, id: Id, bound: &Vars, wanted: &[Var]) -> Planned<Generator> {
-        self.complete_whole(self.start(id, bound, wanted))
-    }
-
-    fn complete_whole(&mut self, join: PartialJoin) -> Planned<Generator> {
+        let join = self.start(id, bound, wanted);
         Optimisation::FieldsAsJoin
             .attempt(|| self.through_fields(&join))
             .unwrap_or_else(|| self.complete(join, MAX_SPLITS))
@@ -92,7 +81,6 @@ impl Planner {
             steps: Vec::new(),
             cost: None,
             guarded: Vars::new(),
-            asked: None,
         }
     }
 
@@ -123,34 +111,12 @@ impl Planner {
                 continue;
             }
             let Some(mut step) = cheapest else { return };
-            if self.add_any(&step, join) {
-                continue;
-            }
             let narrowed = || self.narrowed(&step.generator.plan, &join.parts, &join.bound, false);
             if let Some(narrowed) = Optimisation::Limits.attempt(narrowed) {
                 step.generator.plan = narrowed.into();
             }
             join.take(step);
         }
-    }
-
-    /// `F(X)  =  (exists X. F(X)) & F(X)`, for a join in an unbounded window. Whether there is any binding is found out
-    /// at the first, and can be kept, while listing them walks the whole window each time. False if it adds no part.
-    fn add_any(&mut self, step: &Step, join: &mut PartialJoin) -> bool {
-        let (Some(asked), Some(_), &[part]) = (&mut join.asked, join.cost, &step.settles[..]) else { return false };
-        let (mut body, mut is_unbounded) = (part, false);
-        while let Node::Reach(window, inner) = *self.logic.node(body) {
-            is_unbounded |= window.is_unbounded();
-            body = inner;
-        }
-        let is_join = is_unbounded && matches!(self.logic.node(body), Node::And(_) | Node::Exists(..));
-        if !is_join || asked.contains(&part) || !Optimisation::AnyInWindow.used() {
-            return false;
-        }
-        asked.push(part);
-        let any = self.logic.exists(step.binds.iter().copied().collect(), part);
-        join.parts.push(any);
-        true
     }
 
     fn cheapest(&mut self, join: &PartialJoin) -> Option<Step> {

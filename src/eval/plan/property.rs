@@ -103,7 +103,7 @@ impl Planner {
             None
         };
         let wanted: Vec<Var> = vars.iter().copied().filter(|var| Some(*var) != counted.focus).collect();
-        let mut doubtful = self.join_instances(counted.doubtful, &wanted);
+        let mut doubtful = self.join_scope(counted.doubtful, &Vars::new(), &wanted);
         let mut settled = counted.doubtful;
         let mut awaited = Vec::new();
         if possibly_false != surely_false
@@ -193,7 +193,7 @@ impl Planner {
     fn restricted_instances(&mut self, parts: &[Id], wanted: &[Var]) -> Option<(Id, Planned<Generator>)> {
         let formula = self.logic.and(parts.iter().copied());
         let formula = self.logic.without_settled_choices(formula);
-        let generator = self.join_instances(formula, wanted);
+        let generator = self.join_scope(formula, &Vars::new(), wanted);
         wanted.iter().all(|var| !generator.unrestricted.contains(var)).then_some((formula, generator))
     }
 
