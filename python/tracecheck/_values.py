@@ -116,7 +116,8 @@ def json_lines(name: str, records: Iterable[Any]) -> bytes:
             if not is_record(record):
                 raise TypeError(f"a {type(record).__name__} is no record: use a dict or a dataclass")
             named = record if isinstance(record, Mapping) else {**_members(record), "__class__": type(record).__name__}
-            lines += _ENCODER.encode(named).encode() + b"\n"
+            # As in a frame, NaN marks a missing value here, and so must not draw the warning that it does in a file.
+            lines += json_array([named])[1:-1].encode() + b"\n"
         except (TypeError, ValueError) as cause:
             raise TypeError(f"{name}:{number}: {cause}") from None
     return bytes(lines)

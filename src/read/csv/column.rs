@@ -83,8 +83,8 @@ impl Column<'_> {
         let mut known = builder.terms.find_texts(&names).into_iter();
         self.each(values, builder, |start, end, builder| {
             let cell = &self.text.as_bytes()[start..end];
-            let is_plain = cell.first().is_some_and(u8::is_ascii_alphabetic)
-                && !(self.has_quotes && cell.iter().any(|byte| *byte == b'"'));
+            let is_plain =
+                cell.first().is_some_and(u8::is_ascii_alphabetic) && !(self.has_quotes && cell.contains(&b'"'));
             known.next().flatten().filter(|_| is_plain).or_else(|| self.any(start, end, builder))
         })
     }
