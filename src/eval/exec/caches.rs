@@ -1,8 +1,8 @@
 //! What an engine builds on first use and then keeps, in the slots that the planner has numbered.
 
+use super::accumulator::Accumulator;
 use super::active_domain::ActiveDomain;
 use super::derived::Derivation;
-use super::following::Follower;
 use super::memo_table::MemoTables;
 use super::scope::ValueSet;
 use crate::eval::index::{Index, Key, Matcher};
@@ -61,6 +61,13 @@ pub(super) struct Caches {
     pub matchers: Slots<Matcher>,
     /// In a simulation: by the address of an aggregate's plan, and the values of its keys.
     pub followers: HashMap<(usize, Key), Follower>,
+}
+
+/// An aggregate of a simulation, for one binding of its keys.
+pub(super) struct Follower {
+    pub accumulator: Accumulator,
+    /// How many changes of its group it has taken in.
+    pub seen: u64,
 }
 
 #[derive(Default)]

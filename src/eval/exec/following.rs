@@ -2,6 +2,7 @@
 
 use super::accumulator::Accumulator;
 use super::budget::Flow;
+use super::caches::Follower;
 use super::engine::{Engine, Facts};
 use crate::eval::plan::{Generator, Memo};
 use crate::optimisation::threshold;
@@ -9,13 +10,6 @@ use crate::spec::{AggregateOp, Var};
 use crate::term::Value;
 use crate::time::TimeSet;
 use std::sync::Arc;
-
-/// An aggregate for one binding of its keys.
-pub(super) struct Follower {
-    accumulator: Accumulator,
-    /// How many changes of its group it has taken in.
-    seen: u64,
-}
 
 /// Whether the step gives the same for a binding in every state.
 fn reads_no_atom(step: &Arc<Generator>) -> bool {

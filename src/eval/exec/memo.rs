@@ -5,10 +5,12 @@
 //! is tried on the whole trace with a like budget. Trying never costs more than a few times what was spent anyway.
 
 use super::budget::{Flow, Stop};
-use super::engine::{Engine, Facts};
+use super::engine::{Engine, Facts, Sink};
 use super::memo_table::{Answer, Entry, MemoTable};
-use crate::eval::plan::Memo;
+use super::spells::Spells;
+use crate::eval::plan::{Generator, Memo};
 use crate::optimisation::{Optimisation, threshold};
+use crate::spec::Var;
 use crate::time::TimeSet;
 use foldhash::HashMap;
 use std::rc::Rc;
@@ -102,5 +104,34 @@ impl Engine<'_> {
             return Ok(None);
         }
         result.map(Some)
+    }
+}
+
+impl<'t> Engine<'t> {
+    pub(super) fn generate_kept(
+        &mut self,
+        memo: &Memo,
+        vars: &[Var],
+        body: &Generator,
+        context: &TimeSet,
+        sink: Sink<'_, 't>,
+    ) -> Flow {
+        // Much of the trace is asked for only once, and holding all its bindings would be waste.
+        if context.len() > self.visible_points() / 4 {
+            return self.generate(body, context, sink);
+        }
+        let spells = self.memoised(memo, context, |this, context| {
+            let mut found = Vec::new();
+            this.generate(body, context, &mut |this, points| {
+                found.push((this.bindings.key(vars), points));
+                this.budget.hold(found.len())
+            })?;
+            Ok(Spells::new(found))
+        })?;
+        for (values, points) in spells.bindings {
+            self.bindings.set_all(vars, &values);
+            self.emit(points, sink)?;
+        }
+        Ok(())
     }
 }

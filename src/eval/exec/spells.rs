@@ -1,16 +1,12 @@
 //! The bindings of a generator with their points, kept so that those of a few points are found at once.
 
-use super::budget::Flow;
-use super::engine::{Engine, Sink};
 use crate::eval::index::{Key, SpanEnds};
-use crate::eval::plan::{Generator, Memo};
-use crate::spec::Var;
 use crate::time::{Runs, TimeSet, gallop, push_run};
 use crate::trace::Times;
 use std::cell::OnceCell;
 
 pub(super) struct Spells {
-    bindings: Vec<(Key, TimeSet)>,
+    pub bindings: Vec<(Key, TimeSet)>,
     by_start: OnceCell<ByStart>,
 }
 
@@ -23,7 +19,7 @@ struct ByStart {
 }
 
 impl Spells {
-    fn new(bindings: Vec<(Key, TimeSet)>) -> Spells {
+    pub fn new(bindings: Vec<(Key, TimeSet)>) -> Spells {
         Spells { bindings, by_start: OnceCell::new() }
     }
 
@@ -56,34 +52,5 @@ impl Spells {
             ends: Some(runs.iter().map(|(run, _)| run.end as i64).collect()),
         };
         ByStart { ends: SpanEnds::new(&times), times, owners: runs.into_iter().map(|(_, owner)| owner).collect() }
-    }
-}
-
-impl<'t> Engine<'t> {
-    pub(super) fn generate_kept(
-        &mut self,
-        memo: &Memo,
-        vars: &[Var],
-        body: &Generator,
-        context: &TimeSet,
-        sink: Sink<'_, 't>,
-    ) -> Flow {
-        // Much of the trace is asked for only once, and holding all its bindings would be waste.
-        if context.len() > self.visible_points() / 4 {
-            return self.generate(body, context, sink);
-        }
-        let spells = self.memoised(memo, context, |this, context| {
-            let mut found = Vec::new();
-            this.generate(body, context, &mut |this, points| {
-                found.push((this.bindings.key(vars), points));
-                this.budget.hold(found.len())
-            })?;
-            Ok(Spells::new(found))
-        })?;
-        for (values, points) in spells.bindings {
-            self.bindings.set_all(vars, &values);
-            self.emit(points, sink)?;
-        }
-        Ok(())
     }
 }

@@ -1,13 +1,10 @@
 //! Plans a conjunction case by case, where each case has its own source of values.
 
-use super::join_order::{PartialJoin, Step};
+use super::join_order::{MAX_SPLITS, PartialJoin, Step};
 use super::planner::{Planned, Planner, Range, cost};
 use super::types::Generator;
 use crate::logic::{FieldJoin, Id, Node, Vars};
 use crate::spec::Var;
-
-/// How many disjunctions of one conjunction may be split, each of which multiplies the plan.
-pub(super) const MAX_SPLITS: usize = 4;
 
 impl Planner {
     /// `(F | G) & H  =  F & H | G & H`, where a branch can give some variable its values.

@@ -3,13 +3,15 @@
 //! When nothing can give a variable its values, the planner tries a weaker formula that can, then splits a
 //! disjunction, and last lets the variable run over the active domain. So every formula has a plan.
 
-use super::cases::MAX_SPLITS;
 use super::planner::{Planned, Planner, Range, cost};
 use super::types::{Filter, Generator};
 use crate::logic::{Id, Limits, Node, Vars, as_window, overlap};
 use crate::optimisation::Optimisation;
 use crate::spec::{Comparison, Expr, Moment, Relation, Role, Universe, Var};
 use crate::time::Window;
+
+/// How many disjunctions of one conjunction may be split, each of which multiplies the plan.
+pub(super) const MAX_SPLITS: usize = 4;
 
 /// A conjunction that is being planned.
 #[derive(Clone)]
