@@ -1,12 +1,13 @@
 //! Checking, sifting and simulating.
 
+use crate::coverage::Coverage;
 use crate::inputs::{Input, Trace};
 use crate::report::Report;
 use crate::settings::Settings;
 use crate::spec::Spec;
 use crate::work::{Watch, bad_json, exception, patiently};
 use pyo3::prelude::*;
-use tracecheck::{Checker, Result};
+use tracecheck::{Checker, Expected, Result};
 
 /// Properties, and how to check them.
 #[pyclass(frozen)]
@@ -74,15 +75,36 @@ impl Check {
         py.detach(|| Ok((serde_json::to_string(&matches).map_err(bad_json)?, matches.to_string())))
     }
 
+    /// `lists` and `sorts` have what is expected, each perhaps with its variable.
+    fn coverage(
+        &self,
+        py: Python<'_>,
+        inputs: Vec<PyRefMut<'_, Input>>,
+        pattern: &str,
+        lists: Vec<(Option<String>, Vec<String>)>,
+        sorts: Vec<(Option<String>, String)>,
+        min_share: Option<f64>,
+    ) -> PyResult<Coverage> {
+        let inputs = Input::take_all(inputs)?;
+        let mut expected = min_share.into_iter().fold(Expected::new(), Expected::at_least);
+        expected = lists.into_iter().fold(expected, |all, (variable, values)| all.values(variable.as_deref(), values));
+        expected = sorts.into_iter().fold(expected, |all, (variable, sort)| all.sort(variable.as_deref(), sort));
+        let cover = |checker: Checker<'_>| checker.coverage(pattern, &expected, inputs, &self.settings.reader()?);
+        let coverage = patiently(py, None, |watch| self.run(watch, cover))?;
+        tracecheck::Error::unless_empty(coverage.errors.clone()).map_err(exception)?;
+        Ok(Coverage(coverage))
+    }
+
     fn explore(
         &self,
         py: Python<'_>,
         model: &Spec,
         first: u64,
         end: u64,
+        sweep: Vec<(String, Vec<String>)>,
         progress: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Report> {
-        let explore = |checker: Checker<'_>| checker.explore(&self.settings.simulator(&model.0)?, first..end);
+        let explore = |checker: Checker<'_>| checker.sweep(&self.settings.simulator(&model.0)?, first..end, sweep);
         patiently(py, progress, |watch| self.run(watch, explore)).map(Report)
     }
 }

@@ -1,6 +1,8 @@
 //! `tracecheck._native`: the Rust library as Python classes. The package's own modules give them their friendly form.
 
 mod check;
+mod compare;
+mod coverage;
 mod inputs;
 mod mutate;
 mod prove;
@@ -23,13 +25,17 @@ mod _native {
     #[pymodule_export]
     use super::check::{Check, simulate};
     #[pymodule_export]
+    use super::compare::Comparison;
+    #[pymodule_export]
+    use super::coverage::Coverage;
+    #[pymodule_export]
     use super::inputs::{Frame, Input, Trace};
     #[pymodule_export]
     use super::mutate::MutationReport;
     #[pymodule_export]
     use super::prove::ProofReport;
     #[pymodule_export]
-    use super::report::Report;
+    use super::report::{Report, read_baseline};
     #[pymodule_export]
     use super::run_command;
     #[pymodule_export]

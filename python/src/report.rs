@@ -3,7 +3,7 @@
 use crate::work::{bad_json, exception, patiently};
 use pyo3::prelude::*;
 use std::path::PathBuf;
-use tracecheck::Format;
+use tracecheck::{Baseline, Format};
 
 #[pyclass(frozen)]
 pub struct Report(pub tracecheck::Report);
@@ -23,6 +23,10 @@ impl Report {
     #[staticmethod]
     fn merge(py: Python<'_>, shards: Vec<Py<Report>>) -> PyResult<Report> {
         patiently(py, None, |_| tracecheck::Report::merge(shards.iter().map(|shard| shard.get().0.clone()))).map(Report)
+    }
+
+    fn save_baseline(&self, path: PathBuf) -> PyResult<()> {
+        self.0.to_baseline().and_then(|baseline| baseline.save(path)).map_err(exception)
     }
 
     fn passed(&self) -> bool {
@@ -52,4 +56,11 @@ impl Report {
     fn save(&self, py: Python<'_>, format: &str, path: PathBuf) -> PyResult<()> {
         patiently(py, None, |_| self.0.save(format.parse()?, path))
     }
+}
+
+/// The JSON of the baseline in a file, or of an empty one.
+#[pyfunction]
+pub fn read_baseline(path: Option<PathBuf>) -> PyResult<String> {
+    let baseline = path.map(Baseline::load).transpose().map_err(exception)?;
+    serde_json::to_string(&baseline.unwrap_or_default()).map_err(bad_json)
 }

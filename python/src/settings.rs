@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use tracecheck::{Checker, Options, Reader, ReaderOptions, Result, Simulator, Spec};
+use tracecheck::{Baseline, Checker, Options, Reader, ReaderOptions, Result, Simulator, Spec};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -19,6 +19,9 @@ pub struct Settings {
     shard: Option<String>,
     without: Vec<String>,
     max_atoms: Option<usize>,
+    /// Its JSON, so that a worker needs no file.
+    baseline: Option<String>,
+    confidence: Option<f64>,
     /// Must stay empty, so that an option that only Python knows is an error and is not ignored.
     #[serde(flatten)]
     unknown: Map<String, Value>,
@@ -50,7 +53,10 @@ impl Settings {
         if let Some(shard) = &self.shard {
             checker = checker.shard(shard.parse()?);
         }
-        Ok(checker)
+        if let Some(baseline) = &self.baseline {
+            checker = checker.baseline(Baseline::from_json(baseline)?);
+        }
+        Ok(self.confidence.into_iter().fold(checker, Checker::until_sure))
     }
 
     pub fn reader(&self) -> Result<Reader> {
@@ -73,6 +79,8 @@ fn to_json(member: &str, value: &Bound<'_, PyAny>) -> PyResult<Value> {
         Ok(Value::Null)
     } else if accepts(member, json!(true)) {
         value.extract::<bool>().map(Value::from)
+    } else if accepts(member, json!(0.5)) {
+        value.extract::<f64>().map(Value::from)
     } else if accepts(member, json!(1)) {
         value.extract::<u64>().map(Value::from)
     } else if accepts(member, json!("")) {

@@ -4,6 +4,7 @@ use crate::inputs::Trace;
 use crate::work::{bad_json, patiently};
 use pyo3::prelude::*;
 use std::path::PathBuf;
+use tracecheck::Excerpt;
 
 /// A `.ttl` file with its imports: properties, a model, or both.
 #[pyclass(frozen, module = "tracecheck")]
@@ -40,9 +41,21 @@ impl Spec {
         patiently(py, None, |_| self.0.with_constant(name, value)).map(Spec)
     }
 
-    /// The storyline of a trace, told by the `narrate` templates: a time and a sentence for each fact.
-    fn narrate(&self, py: Python<'_>, trace: &Trace) -> PyResult<Vec<(String, String)>> {
-        patiently(py, None, |_| Ok(self.0.narrate(&trace.0).into_iter().map(|line| (line.time, line.text)).collect()))
+    /// The storyline of a trace, told by the `narrate` templates: a time and a sentence for each fact, or for each that
+    /// matches one of the patterns and begins between two times.
+    #[pyo3(signature = (trace, *patterns, since=None, until=None))]
+    fn narrate(
+        &self,
+        trace: &Bound<'_, Trace>,
+        patterns: Vec<String>,
+        since: Option<&Bound<'_, PyAny>>,
+        until: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Vec<(String, String)>> {
+        let mut excerpt = patterns.into_iter().fold(Excerpt::new(), Excerpt::pattern);
+        excerpt = until.into_iter().fold(since.into_iter().fold(excerpt, Excerpt::since), Excerpt::until);
+        let own = &trace.get().0;
+        let story = patiently(trace.py(), None, |_| self.0.narrate_excerpt(own, &excerpt))?;
+        Ok(story.into_iter().map(|line| (line.time, line.text)).collect())
     }
 
     #[staticmethod]

@@ -8,6 +8,8 @@
 """
 
 from ._commands import diagnose, explore, find, merge, simulate, verify
+from ._compare import Change, Comparison, Move, Share, compare
+from ._coverage import Coverage, CoveredValue, coverage
 from ._errors import Diagnostic, Error, Place
 from ._frames import Tables
 from ._mutate import Difference, Mutant, MutationReport, mutate
@@ -24,6 +26,9 @@ from ._results import (
     Episode,
     Evidence,
     Explanation,
+    Failure,
+    Group,
+    KnownFailure,
     Outcome,
     Rate,
     Summary,
@@ -34,9 +39,13 @@ from ._testing import assert_holds, property_tests
 
 __all__ = [
     "Case",
+    "Change",
     "CitedFact",
     "ClosestCall",
+    "Comparison",
     "Counterexample",
+    "Coverage",
+    "CoveredValue",
     "Diagnosis",
     "Diagnostic",
     "Difference",
@@ -44,8 +53,12 @@ __all__ = [
     "Error",
     "Evidence",
     "Explanation",
+    "Failure",
+    "Group",
     "Judgement",
+    "KnownFailure",
     "Matches",
+    "Move",
     "Mutant",
     "MutationReport",
     "Outcome",
@@ -53,6 +66,7 @@ __all__ = [
     "ProofReport",
     "Rate",
     "Report",
+    "Share",
     "Spec",
     "Summary",
     "Tables",
@@ -62,6 +76,8 @@ __all__ = [
     "Widening",
     "__version__",
     "assert_holds",
+    "compare",
+    "coverage",
     "diagnose",
     "explore",
     "find",

@@ -23,6 +23,7 @@ from ._options import (
     settings_of,
     spec_of,
     with_constants,
+    written,
 )
 from ._report import Matches, Report
 
@@ -73,15 +74,21 @@ def explore(
     model: SpecLike,
     properties: SpecLike | None = None,
     *,
-    runs: int = 100,
+    runs: int | None = None,
     seed: int = 0,
     **options: Unpack[ExploreOptions],
 ) -> Report:
-    """Runs a model with `runs` seeds from `seed` on, and checks `properties`, or else its own, on each run."""
+    """Runs a model with `runs` seeds from `seed` on, and checks `properties`, or else its own, on each run.
+
+    By default that is 100 runs of each setting, or at most 10,000 with `until_sure`.
+    """
+    if runs is None:
+        runs = 10_000 if options.get("until_sure") else 100
+    sweep = [(name, [*map(written, values)]) for name, values in options.get("sweep", {}).items()]
     settings = settings_of(options, ExploreOptions, brief=True)
     specs = [spec_of(given) for given in (model, properties) if given is not None]
     specs = with_constants(specs, options.get("set", {}))
-    return _run(partial(_explore, specs[0], specs[-1], seed, seed + runs), settings, options, runs)
+    return _run(partial(_explore, specs[0], specs[-1], range(seed, seed + runs), sweep), settings, options, runs)
 
 
 def merge(shards: Iterable[Report | str | PathLike[str]]) -> Report:
@@ -103,18 +110,27 @@ def _verify(spec: Spec, traces: Any, settings: Settings, progress: Progress | No
 
 
 def _explore(
-    model: Spec, properties: Spec, first: int, end: int, settings: Settings, progress: Progress | None
+    model: Spec,
+    properties: Spec,
+    seeds: range,
+    sweep: list[tuple[str, list[str]]],
+    settings: Settings,
+    progress: Progress | None,
 ) -> _native.Report:
-    return Check(properties, settings).explore(model, first, end, progress)
+    return Check(properties, settings).explore(model, seeds.start, seeds.stop, sweep, progress)
 
 
 def _run(work: _cluster.Work, settings: Settings, options: Mapping[str, Any], runs: int | None) -> Report:
     client, tasks = options.get("client"), options.get("tasks")
     progress = progress_of(options.get("progress", client is not None))
     if client is None:
-        return _finished(work(settings, progress))
-    tasks = _cluster.task_count(client, runs) if tasks is None else tasks
-    return _finished(_cluster.spread(client, work, settings, tasks, progress))
+        report = _finished(work(settings, progress))
+    else:
+        tasks = _cluster.task_count(client, runs) if tasks is None else tasks
+        report = _finished(_cluster.spread(client, work, settings, tasks, progress))
+    if options.get("update_baseline") and settings.shard is None:
+        report.save_baseline(options["baseline"])
+    return report
 
 
 def _finished(native: _native.Report) -> Report:

@@ -1,16 +1,16 @@
-"""What the reports of `prove` and `mutate` share."""
+"""What the reports of `prove`, `mutate`, `compare` and `coverage` share."""
 
 from abc import ABC, abstractmethod
 from os import PathLike
 
-from ._native import MutationReport, ProofReport
+from ._native import Comparison, Coverage, MutationReport, ProofReport
 from ._report import Format, format_of
 
 
 class Listing(ABC):
     """A report that is a flat list of items. It is true if it has passed."""
 
-    _native: ProofReport | MutationReport
+    _native: ProofReport | MutationReport | Comparison | Coverage
 
     @property
     @abstractmethod

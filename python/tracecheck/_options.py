@@ -1,13 +1,14 @@
 """The keyword arguments of the commands. Each means what the flag of the same name means on the command line."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any, Literal, TypedDict
 
-from ._native import Spec
+from ._native import Spec, read_baseline
 
 Progress = Callable[[int, int], object]
 SpecLike = Spec | str | PathLike[str]
@@ -41,6 +42,9 @@ class Checking(Common, total=False):
     property: Names
     root: Names
     explain: Names
+    by: Names
+    baseline: str | PathLike[str] | None
+    update_baseline: bool
     examples: int
     deny: Literal["vacuous", "warnings"] | Iterable[Literal["vacuous", "warnings"]]
     shard: str | None
@@ -56,11 +60,17 @@ class VerifyOptions(Checking, Reading, total=False):
 
 
 class ExploreOptions(Checking, Running, total=False):
-    pass
+    sweep: Mapping[str, Iterable[object]]
+    until_sure: bool
+    confidence: float
 
 
 class FindOptions(Common, Reading, total=False):
     pass
+
+
+class CoverageOptions(FindOptions, total=False):
+    shard: str | None
 
 
 @dataclass(frozen=True)
@@ -72,6 +82,9 @@ class Settings:
     only: tuple[str, ...] = ()
     roots: tuple[str, ...] = ()
     explain: tuple[str, ...] = ()
+    by: tuple[str, ...] = ()
+    baseline: str | None = None
+    confidence: float | None = None
     examples: int = 3
     budget: int | None = None
     threads: int | None = None
@@ -100,12 +113,26 @@ def settings_of(options: Mapping[str, Any], known: Any, **defaults: Any) -> Sett
     if strange := sorted({*denied} - {"vacuous", "warnings"}):
         raise ValueError(f"`{strange[0]}` cannot be denied; `vacuous` and `warnings` can")
     plain = {name: value for name, value in options.items() if name in Settings.__dataclass_fields__}
-    lists = {"only": "property", "roots": "root", "explain": "explain", "without": "without"}
+    lists = {"only": "property", "roots": "root", "explain": "explain", "by": "by", "without": "without"}
     derived = {field: names(options.get(option, ())) for field, option in lists.items()}
     flags = {f"deny_{what}": True for what in denied}
     # Timelines cost a pass over the trace, and only the HTML report draws them.
     chosen: dict[str, Any] = {"timelines": in_notebook(), **defaults, **plain, **derived, **flags}
-    return Settings(**chosen)
+    return Settings(**{**chosen, "baseline": _baseline(options), "confidence": _confidence(options)})
+
+
+def _baseline(options: Mapping[str, Any]) -> str | None:
+    """Its JSON. One that is to be written need not be there yet."""
+    path, is_updated = options.get("baseline"), options.get("update_baseline")
+    if path is None and is_updated:
+        raise TypeError("`update_baseline` needs `baseline`, the file to write")
+    return None if path is None else read_baseline(None if is_updated and not os.path.exists(path) else path)
+
+
+def _confidence(options: Mapping[str, Any]) -> float | None:
+    if "confidence" in options and not options.get("until_sure"):
+        raise TypeError("`confidence` is for `until_sure=True`")
+    return options.get("confidence", 0.95) if options.get("until_sure") else None
 
 
 def in_notebook() -> bool:
@@ -127,10 +154,15 @@ def spec_of(given: SpecLike) -> Spec:
     return Spec.load(given)
 
 
+def written(value: object) -> str:
+    """As a command line has it."""
+    return json.dumps(value) if isinstance(value, bool) else str(value)
+
+
 def with_constants(specs: list[Spec], values: Mapping[str, object]) -> list[Spec]:
     """Each value goes to the specs that have the constant. If none has, the first is left to complain."""
     for name, value in values.items():
-        text = json.dumps(value) if isinstance(value, bool) else str(value)
+        text = written(value)
         owners = [name in spec.constants for spec in specs]
         owners[0] |= not any(owners)
         specs = [spec.with_constant(name, text) if owns else spec for spec, owns in zip(specs, owners, strict=True)]

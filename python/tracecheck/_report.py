@@ -12,9 +12,9 @@ from . import _native
 from ._decoding import decode_all
 from ._errors import Diagnostic
 from ._export import Library, frame_of
-from ._results import Diagnosis, Outcome, Summary, TraceSummary, Verdict
+from ._results import Diagnosis, Group, KnownFailure, Outcome, Summary, TraceSummary, Verdict
 
-Format = Literal["text", "json", "junit", "sarif", "github", "markdown", "html"]
+Format = Literal["text", "json", "junit", "sarif", "github", "markdown", "html", "csv"]
 _EXTENSIONS: dict[str, Format] = {
     ".txt": "text",
     ".json": "json",
@@ -22,11 +22,13 @@ _EXTENSIONS: dict[str, Format] = {
     ".sarif": "sarif",
     ".md": "markdown",
     ".html": "html",
+    ".csv": "csv",
 }
 _ROWS_IN_HTML = 50
 _COLUMNS: dict[str, dict[str, type]] = {
     "results": {"property": str, "trace": str, "verdict": str, "vacuous": bool, "violations": int, "pending": int},
     "properties": {"property": str, "holds": int, "fails": int, "open": int, "vacuous": int, "rate": float},
+    "groups": {"property": str, "holds": int, "fails": int, "open": int, "rate": float, "low": float, "high": float},
 }
 
 
@@ -55,7 +57,7 @@ class Report:
 
     @property
     def passed(self) -> bool:
-        """Whether nothing fails or is open, and nothing that was denied occurs."""
+        """Whether nothing is open, nothing fails but what a baseline has, and nothing that was denied occurs."""
         return self._native.passed()
 
     @property
@@ -91,6 +93,20 @@ class Report:
         """Likely slips."""
         return decode_all(Diagnostic, self._members["warnings"])
 
+    @cached_property
+    def groups(self) -> list[Group]:
+        """For each setting of `sweep` or `by`, and each property."""
+        return decode_all(Group, self._members.get("groups", []))
+
+    @cached_property
+    def gone(self) -> list[KnownFailure]:
+        """The entries of the baseline that no longer occur."""
+        return decode_all(KnownFailure, self._members.get("baseline", {}).get("gone", []))
+
+    def save_baseline(self, path: str | PathLike[str]) -> None:
+        """Writes the baseline that has all the failures of this report, which must have been made with one."""
+        self._native.save_baseline(path)
+
     @property
     def causes(self) -> list[str]:
         """The properties that a diagnosis found at fault, the most frequent first."""
@@ -107,12 +123,19 @@ class Report:
     # Without this, Python would iterate by asking for the items 0, 1 and so on.
     __iter__ = None
 
-    def to_frame(self, library: Library = "pandas", *, of: Literal["results", "properties"] = "results") -> Any:
-        """A row for each of its `results`, of which a brief report has only some, or for each of its `properties`."""
+    def to_frame(
+        self, library: Library = "pandas", *, of: Literal["results", "properties", "groups"] = "results"
+    ) -> Any:
+        """A row for each of its `results`, of which a brief report has only some, its `properties` or its `groups`."""
         if of not in _COLUMNS:
-            raise ValueError(f"`of` is 'results' or 'properties', not {of!r}")
-        rows = self._members[of]
-        return frame_of({name: (kind, [row.get(name) for row in rows]) for name, kind in _COLUMNS[of].items()}, library)
+            raise ValueError(f"`of` is 'results' or 'properties' or 'groups', not {of!r}")
+        rows = self._members.get(of, [])
+        columns: dict[str, tuple[type | None, list[Any]]] = {}
+        if of == "groups" and rows:
+            columns = {name: (None, [row["by"][name] for row in rows]) for name in rows[0]["by"]}
+            rows = [{**row, "low": row["interval"][0], "high": row["interval"][1]} for row in rows]
+        columns |= {name: (kind, [row.get(name) for row in rows]) for name, kind in _COLUMNS[of].items()}
+        return frame_of(columns, library)
 
     def render(self, format: Format) -> str:
         return self._native.render(format)

@@ -18,6 +18,7 @@ class CitedFact:
     file: str
     line: int
     near_miss: bool
+    source: Place | None = None
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Explanation:
     facts: list[CitedFact]
     window: list[float] | None
     lines: list[Place] = field(default_factory=list)
+    source: Place | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ class Rate:
     holds: int
     traces: int
     vacuous: int
+    interval: list[float] | None = field(default=None, compare=False)
+    higher_is_better: bool | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,10 @@ class Outcome:
     pending: int
     counterexamples: list[Counterexample]
     rates: list[Rate] = field(default_factory=list)
+    settled: bool | None = None
+    confidence: float | None = None
+    known: int = 0
+    by: dict[str, Any] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
         return self.verdict == "holds"
@@ -138,6 +146,45 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Failure:
+    """All the violations of a property that have the same bindings, whatever their times and traces."""
+
+    bindings: dict[str, Any]
+    traces: int
+    violations: int
+    trace: str | None
+    example: Counterexample
+    part: str | None = None
+    known: bool = False
+    reason: str | None = None
+    by: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class KnownFailure:
+    """One entry of a baseline."""
+
+    property: str
+    bindings: dict[str, Any]
+    reason: str
+    part: str | None = None
+
+
+@dataclass(frozen=True)
+class Group:
+    """One property on the traces of one setting."""
+
+    by: dict[str, Any]
+    property: str
+    holds: int
+    fails: int
+    open: int
+    rate: float
+    interval: list[float]
+    rates: list[Rate] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class Summary:
     """A property, and on how many traces it had each verdict."""
 
@@ -157,6 +204,8 @@ class Summary:
     failing: list[str]
     applied_rate: float | None = None
     evidence: Evidence | None = None
+    known: int = 0
+    failures: list[Failure] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return self.holds > 0 and self.fails + self.open == 0

@@ -19,7 +19,9 @@ def assert_holds(traces: Any, properties: SpecLike, **options: Unpack[VerifyOpti
     """
     __tracebackhide__ = True
     options.setdefault("deny", "warnings")
-    verify(traces, properties, **options).assert_passed()
+    report = verify(traces, properties, **options)
+    if not options.get("update_baseline"):
+        report.assert_passed()
 
 
 def property_tests(

@@ -1,6 +1,6 @@
 //! How a spec's properties are to be checked.
 
-use crate::check::{Compiled, Options, Settings, Shard};
+use crate::check::{Baseline, Compiled, Options, Settings, Shard};
 use crate::error::{Diagnostic, Result};
 use crate::interrupt::Interrupt;
 use crate::parallel::available_threads;
@@ -27,6 +27,7 @@ pub struct Checker<'s> {
     /// Made by the first check, and kept until a setting changes what is compiled.
     compiled: OnceLock<Arc<Compiled>>,
     threads: Option<usize>,
+    pub(super) confidence: Option<f64>,
     pub(super) progress: Option<&'s (dyn Fn(u64, u64) + Sync)>,
 }
 
@@ -48,6 +49,7 @@ impl<'s> Checker<'s> {
             shard: None,
             compiled: OnceLock::new(),
             threads: None,
+            confidence: None,
             progress: None,
         }
     }
@@ -86,6 +88,26 @@ impl<'s> Checker<'s> {
     pub fn explain(mut self, name: impl Into<String>) -> Self {
         self.settings.options.explain.push(name.into());
         self.uncompiled()
+    }
+
+    /// Gives the [rates](crate::Report::groups) for each value of this field, or for each combination with others that are
+    /// named so too. The field must have one value in each trace.
+    pub fn by(mut self, field: impl Into<String>) -> Self {
+        self.settings.options.by.push(field.into());
+        self
+    }
+
+    /// Reports the failures that the baseline has as known, and [passes](crate::Report::passed) in spite of them.
+    pub fn baseline(mut self, baseline: Baseline) -> Self {
+        self.settings.baseline = Some(Arc::new(baseline));
+        self.uncompiled()
+    }
+
+    /// Makes [`explore`](Self::explore) stop once a sequential test has decided each bound on a rate with this confidence,
+    /// such as 0.95. A bound that is undecided after the last seed is open.
+    pub fn until_sure(mut self, confidence: f64) -> Self {
+        self.confidence = Some(confidence);
+        self
     }
 
     /// How many counterexamples to give for each failure. The default is 3.
@@ -175,6 +197,7 @@ impl<'s> Checker<'s> {
             shard: None,
             compiled: OnceLock::new(),
             threads: self.threads,
+            confidence: self.confidence,
             progress: self.progress,
         }
     }
@@ -187,7 +210,7 @@ impl<'s> Checker<'s> {
         if let Some(compiled) = self.compiled.get() {
             return Ok(compiled);
         }
-        let compiled = Compiled::new(self.spec, &self.settings.options)?;
+        let compiled = Compiled::new(self.spec, &self.settings)?;
         Ok(self.compiled.get_or_init(|| Arc::new(compiled)))
     }
 }
@@ -195,7 +218,7 @@ impl<'s> Checker<'s> {
 impl Spec {
     /// The warnings that can be given without a trace.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let compiled = Compiled::new(self, &Options::default());
+        let compiled = Compiled::new(self, &Settings::default());
         self.sources.diagnostics(
             compiled.map_or_else(|_| self.warnings.clone(), |compiled| compiled.warnings_without_traces(self)),
         )

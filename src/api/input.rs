@@ -1,18 +1,20 @@
 //! What traces are read from.
 
 use crate::error::{Code, Diagnostic, Result};
-use crate::read::{Frame, ReadContext, ReadOptions};
+use crate::read::{Frame, ReadContext, ReadOptions, RunName};
 use crate::trace::Trace;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Something to check. A path, a [`Frame`] and a [`Trace`] each convert to one.
+/// Something to check. A path, a [`Frame`] and a [`Trace`] each convert to one. So does the name that a report
+/// gives one of the traces in a file, such as `log.jsonl#run=614`.
 #[derive(Clone, Debug)]
 pub struct Input(Source);
 
 #[derive(Clone, Debug)]
 enum Source {
     Path(PathBuf),
+    Run(RunName),
     Memory { name: String, content: Arc<Vec<u8>>, form: Form },
     Frame(Box<Frame>),
     Frames { name: String, frames: Vec<Frame> },
@@ -39,7 +41,8 @@ impl Form {
 
 impl<P: AsRef<Path>> From<P> for Input {
     fn from(path: P) -> Input {
-        Input(Source::Path(path.as_ref().into()))
+        let path = path.as_ref();
+        Input(RunName::of(path).map_or_else(|| Source::Path(path.into()), Source::Run))
     }
 }
 
@@ -102,6 +105,7 @@ impl Input {
     pub(super) fn read(self, context: &ReadContext<'_>) -> Result<Vec<Trace>> {
         match self.0 {
             Source::Path(path) => context.read(&path),
+            Source::Run(name) => Ok(vec![name.read(context)?]),
             Source::Memory { name, content, form } => {
                 let statements: Vec<_> = context.statements.iter().map(|options| form.applied_to(options)).collect();
                 let context = ReadContext { statements: &statements, ..*context };
@@ -160,6 +164,7 @@ pub(super) fn portable_names(units: &[Input]) -> impl Iterator<Item = String> {
     units.iter().map(move |unit| match &unit.0 {
         Source::Path(path) => path.iter().skip(shared).map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"),
         Source::Memory { name, .. } | Source::Frames { name, .. } => name.clone(),
+        Source::Run(RunName { file, label }) => format!("{}#{label}", file.file_name().unwrap_or_default().display()),
         Source::Frame(frame) => frame.name().into(),
         Source::Trace(trace) => trace.name().into(),
     })

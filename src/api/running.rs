@@ -1,18 +1,17 @@
 //! Runs a checker on traces, files, tables or seeds.
 
+use super::binding::bound;
 use super::input::{Input, portable_names, units};
 use super::rereading::{Rereader, batches};
-use super::{Checker, Reader, Simulator};
+use super::{Checker, Reader};
 use crate::check::{Checklist, Collector, Matches, Options, Report, Settings, fingerprint, with_query};
 use crate::error::{Code, Diagnostic, Error, Result};
 use crate::optimisation::Optimisation;
 use crate::parallel::in_order;
 use crate::read::{Fields, ReadContext, ReadOptions};
-use crate::simulate::Bounds;
 use crate::spec::Spec;
 use crate::trace::Trace;
 use std::borrow::Borrow;
-use std::ops::Range;
 use std::path::PathBuf;
 
 impl Checker<'_> {
@@ -84,24 +83,6 @@ impl Checker<'_> {
         self.run(&checklist, collector, batches.into_iter(), || identity.unwrap_or_default(), load)
     }
 
-    /// Simulates a run for each seed and checks it, keeping no trace unless a property compares traces.
-    pub fn explore(&self, simulator: &Simulator<'_>, seeds: Range<u64>) -> Result<Report> {
-        // The model's narration serves the properties too.
-        let mut spec = self.spec.clone();
-        spec.templates.extend(simulator.program.spec.templates.iter().cloned());
-        let mut checklist = self.checklist()?;
-        checklist.spec = &spec;
-        let bounds = Bounds { interrupt: self.settings.interrupt.clone(), ..simulator.bounds.clone() };
-        let run = |seed: u64| match simulator.run_within(seed, &bounds) {
-            Ok(trace) => Ok(vec![trace]),
-            Err(error) => Err(error.during(&format!("seed {seed}"))),
-        };
-        let identity = || fingerprint(simulator.identity().chain([format!("{seeds:?}")]));
-        let own = self.shard.map_or(seeds.clone(), |shard| shard.of(seeds.clone()));
-        let report = self.run(&checklist, Collector::new(&checklist), own, identity, run)?;
-        Ok(Report { replay: Some(simulator.replay()), ..report })
-    }
-
     /// Whether [`check_inputs`](Self::check_inputs) may read this field of a log, or one inside it.
     pub fn reads(&self, field: &str, reader: &Reader) -> Result<bool> {
         let fields = self.fields()?;
@@ -122,7 +103,7 @@ impl Checker<'_> {
     pub fn names(&self, field: &str, query: Option<&str>, reader: &Reader) -> Result<bool> {
         let fields = match query {
             None => self.fields()?,
-            Some(query) => self.sifting(&with_query(self.spec, query)?, 0).fields()?,
+            Some(query) => self.sifting(&bound(self.spec, query)?.1, 0).fields()?,
         };
         let has_role = |options: &ReadOptions| {
             let kinds = options.text.iter().chain(&options.json).chain(&options.times);
@@ -165,7 +146,7 @@ impl Checker<'_> {
     }
 
     /// A checker of only the last property of `spec`, which denies a query.
-    fn sifting<'o>(&'o self, spec: &'o Spec, limit: usize) -> Checker<'o> {
+    pub(super) fn sifting<'o>(&'o self, spec: &'o Spec, limit: usize) -> Checker<'o> {
         let denial = &spec.properties[spec.properties.len() - 1];
         let Options { complete, budget, .. } = self.settings.options;
         let options =
@@ -175,7 +156,7 @@ impl Checker<'_> {
         self.of(spec, settings)
     }
 
-    fn checklist(&self) -> Result<Checklist<'_>> {
+    pub(super) fn checklist(&self) -> Result<Checklist<'_>> {
         let checklist = self.whole_checklist()?;
         self.shard.map_or(Ok(()), |_| checklist.allow_shards()).map(|()| checklist)
     }
@@ -186,7 +167,8 @@ impl Checker<'_> {
     }
 
     fn fields(&self) -> Result<Fields> {
-        let (named, all) = self.compiled()?.fields();
+        let (mut named, all) = self.compiled()?.fields();
+        named.extend(self.settings.options.by.iter().cloned());
         Ok(Fields { named, all: all || !Optimisation::NamedFieldsOnly.used() })
     }
 
@@ -209,7 +191,7 @@ impl Checker<'_> {
     }
 
     /// `identity` tells the inputs of all the shards from any others.
-    fn run<I: Send, T: Borrow<Trace>>(
+    pub(super) fn run<I: Send, T: Borrow<Trace>>(
         &self,
         checklist: &Checklist<'_>,
         mut collector: Collector<'_>,
@@ -219,22 +201,28 @@ impl Checker<'_> {
     ) -> Result<Report> {
         let keep = checklist.keeps_traces();
         let total = inputs.size_hint().0 as u64;
+        let has_several_inputs = self.shard.is_some() || inputs.size_hint().1 != Some(1);
         let mut done = 0;
         let examine = |traces: Vec<T>| {
-            let mut quota = checklist.picture_quota();
-            let one = |trace: T| (checklist.examine(trace.borrow(), &mut quota), keep.then(|| trace.borrow().clone()));
+            let mut turn = checklist.turn(has_several_inputs || traces.len() > 1);
+            let one = |trace: T| (checklist.examine(trace.borrow(), &mut turn), keep.then(|| trace.borrow().clone()));
             traces.into_iter().map(one).collect::<Vec<_>>()
         };
         let work = |(): &mut (), input: I| load(input).map(examine);
-        in_order(self.threads_for_one(Some(1)), inputs, work, |found| {
+        // Taking a result fails with `None` once enough is known.
+        let flow: Result<(), Option<Error>> = in_order(self.threads_for_one(Some(1)), inputs, work, |found| {
             match found {
                 Ok(found) => found.into_iter().for_each(|(findings, trace)| collector.add(findings, trace)),
                 Err(Error(errors)) => collector.add_errors(errors),
             }
             done += 1;
             self.progress.inspect(|report| report(done, total));
-            self.settings.interrupt.check()
-        })?;
+            self.settings.interrupt.check().map_err(Some)?;
+            if collector.is_sure() { Err(None) } else { Ok(()) }
+        });
+        if let Err(Some(error)) = flow {
+            return Err(error);
+        }
         let report = match self.shard {
             Some(shard) => Ok(collector.into_shard(shard, identity())),
             None => collector.finish(),

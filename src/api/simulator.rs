@@ -1,16 +1,13 @@
 //! Running models.
 
-use super::rereading::{Ready, Rereader};
 use crate::error::{Code, Diagnostic, Result};
-use crate::explain::{self, Narrator, Question, StoryLine, Why};
+use crate::explain::{self, Question, Why};
 use crate::interrupt::Interrupt;
-use crate::parallel::available_threads;
-use crate::read::Fields;
+use crate::report::shell_word;
 use crate::simulate::{self, Bounds, DEFAULT_LIMIT, Program};
 use crate::spec::Spec;
 use crate::trace::Trace;
 use crate::write::TraceFormat;
-use std::borrow::Borrow;
 use std::path::Path;
 
 /// Runs the rules of a model. A seed gives the same trace on every machine.
@@ -103,11 +100,6 @@ impl<'s> Simulator<'s> {
     }
 }
 
-fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "_-./=".contains(c));
-    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', "'\\''")) }
-}
-
 impl Trace {
     /// The text of a `.trace` file.
     pub fn to_text(&self) -> String {
@@ -119,25 +111,5 @@ impl Trace {
     /// A file that is replaced keeps its mode, and a read-only one is refused. A device or a pipe is written to.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         TraceFormat::of_path(path.as_ref(), None)?.save(std::slice::from_ref(self), path.as_ref())
-    }
-}
-
-impl Spec {
-    /// The storyline of a trace, told by this spec's `narrate` templates: a line for each fact. A log is told as the
-    /// spec's `read` statements read it, if they can.
-    pub fn narrate(&self, trace: &Trace) -> Vec<StoryLine> {
-        let rereader = Rereader {
-            statements: &self.read_statements,
-            fields: &Fields::everything(),
-            threads: available_threads(),
-            interrupt: &Interrupt::default(),
-        };
-        let traces = rereader.ready(vec![trace]).unwrap_or_else(|_| vec![Ready::AsGiven(trace)]);
-        let mut narrator = Narrator::new(&self.templates);
-        let mut story = Vec::new();
-        for trace in &traces {
-            story.extend(narrator.storyline(trace.borrow()));
-        }
-        story
     }
 }

@@ -4,36 +4,16 @@ use super::lint::{Cleared, Mentions, Reliances, Suspicions, shape_warnings, unre
 use super::options::Options;
 use super::rates::{RateQueries, VacuousRates};
 use super::report_quota::ReportQuota;
+use super::settings::Settings;
+use super::settle::allow_sequential;
 use crate::error::{Allowed, Code, Diagnostic, Error, Result};
-use crate::eval::{CHUNK_ROWS, Compiler, Query};
-use crate::interrupt::Interrupt;
+use crate::eval::{Compiler, Query};
 use crate::spec::{Kind, Part, Property, Question, Rated, Spec, Words};
 use crate::syntax::Fault;
 use crate::term::Term;
 use crate::trace::Trace;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
-
-/// How to check: the public options, and what is not stored with a shard.
-#[derive(Clone, Debug)]
-pub(crate) struct Settings {
-    pub options: Options,
-    /// Whether the violations are the matches of a query: each is listed, and none is explained.
-    pub is_sifting: bool,
-    pub chunk_rows: usize,
-    pub interrupt: Interrupt,
-}
-
-impl Default for Settings {
-    fn default() -> Settings {
-        Settings {
-            options: Options::default(),
-            is_sifting: false,
-            chunk_rows: CHUNK_ROWS,
-            interrupt: Interrupt::default(),
-        }
-    }
-}
 
 /// One run of the checker.
 #[derive(Debug)]
@@ -83,7 +63,8 @@ type Variant = Result<(Spec, Compiled)>;
 
 impl Compiled {
     /// Of the options, it reads only `top_down`, `complete`, `properties`, `roots` and `explain`.
-    pub fn new(spec: &Spec, options: &Options) -> Result<Compiled> {
+    pub fn new(spec: &Spec, settings: &Settings) -> Result<Compiled> {
+        let options = &settings.options;
         if spec.properties.is_empty() {
             let fault = Diagnostic::new(Code::NoProperty, "this file has no property").in_file(spec.sources.name(0));
             return Err(fault.hint("write one as `property NAME: FORMULA`; nothing passes by being empty").into());
@@ -91,6 +72,9 @@ impl Compiled {
         let (mut always, roots) = select(spec, options)?;
         let explained = options.explain.iter().map(|name| spec.index_of(name)).collect::<Result<BTreeSet<usize>>>()?;
         always.extend(&explained);
+        if settings.baseline.is_some() {
+            add_named(spec, &mut always, &roots, options.top_down);
+        }
         let needed: BTreeSet<usize> =
             roots.iter().flat_map(|&root| spec.tree.below(root)).chain(always.iter().copied()).collect();
         let is_global = |root: &usize| spec.tree.below(*root).iter().any(|&node| spec.properties[node].is_global());
@@ -215,7 +199,7 @@ impl<'s> Checklist<'s> {
         }
         let compile = || {
             let spec = self.spec.leaving(words)?;
-            Compiled::new(&spec, &self.settings.options).map(|compiled| (spec, compiled))
+            Compiled::new(&spec, self.settings).map(|compiled| (spec, compiled))
         };
         let mut variants = self.compiled.variants.lock().unwrap_or_else(PoisonError::into_inner);
         let variant = variants.entry(words).or_insert_with(|| Arc::new(compile())).clone();
@@ -233,7 +217,7 @@ impl<'s> Checklist<'s> {
     }
 
     /// The properties that may be checked.
-    fn needed(&self) -> impl Iterator<Item = &Property> {
+    pub(super) fn needed(&self) -> impl Iterator<Item = &Property> {
         let compiled = self.spec.properties.iter().zip(&self.compiled.queries).filter(|(_, query)| query.is_some());
         compiled.map(|(property, _)| &**property)
     }
@@ -281,6 +265,11 @@ impl<'s> Checklist<'s> {
         walks_all_traces || self.comparing_traces().next().is_some()
     }
 
+    /// Fails if a sequential test is asked for, and cannot be made.
+    pub fn allow_sampling(&self) -> Result<()> {
+        self.settings.sampling.confidence().map_or(Ok(()), |_| allow_sequential(self.spec, self.needed()))
+    }
+
     /// Fails if the check needs traces of different shards at once.
     pub fn allow_shards(&self) -> Result<()> {
         let mut faults = Vec::new();
@@ -315,6 +304,17 @@ fn named_children(spec: &Spec, parent: usize, needed: &BTreeSet<usize>) -> Vec<O
         children.get(named.name.as_str()).copied().filter(|_| !part.at_every_point && part.binders.is_empty())
     };
     property.parts.iter().map(named).collect()
+}
+
+/// Adds the properties that those to be checked name. Else a new failure of one could hide behind the known failure of
+/// the property that names it. The walk from a root comes to the children of what fails by itself.
+fn add_named(spec: &Spec, always: &mut BTreeSet<usize>, roots: &BTreeSet<usize>, top_down: bool) {
+    let checked: BTreeSet<usize> = roots.iter().flat_map(|&root| spec.tree.below(root)).chain(always.clone()).collect();
+    for index in checked {
+        let is_walked = |named: &usize| top_down && roots.iter().any(|&root| spec.tree.below(root).contains(named));
+        let names = spec.properties[index].leaves().into_iter().filter_map(|(_, name)| name);
+        always.extend(names.filter_map(|name| spec.index_of(name).ok()).filter(|named| !is_walked(named)));
+    }
 }
 
 /// The properties to check in any case, and the roots to diagnose.

@@ -1,17 +1,21 @@
 //! Checks one trace, or all of them together.
 
 use super::checklist::Checklist;
+use super::describe::{Describer, Description};
 use super::diagnose::{Standing, diagnose};
 use super::evidence::{Evidence, Inquiry};
+use super::failures::MOST_FAILURES;
+use super::groups::setting_of;
 use super::lint::{Vocabulary, several_values, type_mismatch};
-use super::outcome::{Counterexample, Diagnosis, Episode, Outcome, TraceSummary, Verdict};
+use super::occurrences::count_facts;
+use super::outcome::{Diagnosis, Outcome, TraceSummary, Verdict};
 use super::rates::{RateQueries, RateTally};
-use super::report_quota::PictureQuota;
-use super::shown::{Position, Shown};
+use super::report_quota::Turn;
+use super::shown::Bindings;
 use super::steady::is_steady_for;
 use crate::error::{Code, Diagnostic};
-use crate::eval::{Counts, Engine, Instance, Probe, Query, Resources};
-use crate::explain::{Explainer, PICTURED_EXAMPLES, Picture, Scene};
+use crate::eval::{Counts, Engine, Instance, Query, Resources};
+use crate::explain::Picture;
 use crate::spec::{Property, Rated, Spec};
 use crate::syntax::Fault;
 use crate::trace::{Doubt, Trace};
@@ -26,6 +30,8 @@ const STEPS_PER_FACT: u64 = 500;
 #[derive(Debug)]
 pub(crate) struct Findings {
     pub(super) trace: TraceSummary,
+    /// `None` unless traces are grouped.
+    pub(super) by: Option<Bindings>,
     /// By the index of the property.
     pub(super) outcomes: Vec<(usize, Outcome)>,
     pub(super) diagnoses: Vec<Diagnosis>,
@@ -45,9 +51,11 @@ pub(super) struct Examiner<'a, 't> {
     engine: Engine<'t>,
     trace_name: Option<&'t str>,
     resources: Resources,
-    explainer: Option<Explainer<'a, 't>>,
-    /// Of the first counterexamples of each property, if the report keeps pictures.
-    scenes: BTreeMap<usize, Vec<Scene>>,
+    describer: Describer<'a, 't>,
+    /// Up to how many ways of failing are told apart.
+    most_failures: usize,
+    /// The properties that a sequential test has left open.
+    pub unsettled: Vec<usize>,
     /// All that was evaluated. A child that a parent names is among them, even where only the parent is reported.
     counted: BTreeMap<usize, Option<Counts>>,
     pub outcomes: BTreeMap<usize, Option<Outcome>>,
@@ -57,22 +65,27 @@ pub(super) struct Examiner<'a, 't> {
 }
 
 impl Checklist<'_> {
-    /// The room that is left for pictures, to be passed to `examine` for traces that follow one another.
-    pub fn picture_quota(&self) -> PictureQuota {
-        self.quota.picture_quota()
+    /// To be passed to `examine` for traces that follow one another.
+    pub fn turn(&self, is_one_of_many: bool) -> Turn {
+        self.quota.turn(is_one_of_many)
     }
 
-    pub fn examine(&self, trace: &Trace, quota: &mut PictureQuota) -> Findings {
+    pub fn examine(&self, trace: &Trace, turn: &mut Turn) -> Findings {
         let words = self.spec.words.filter(|name, arity| trace.has_atom_or_term(name, arity));
         let mut findings = self
-            .leaving(words, |checklist| checklist.findings(trace, quota))
+            .leaving(words, |checklist| checklist.findings(trace, turn))
             .unwrap_or_else(|errors| Findings::of_errors(trace, errors, self.spec.rated.len()));
         findings.vocabulary.words = words;
+        match setting_of(trace, &self.settings.options.by) {
+            Ok(by) => findings.by = Some(by).filter(|by| !by.is_empty()),
+            Err(fault) => findings.errors.push(fault),
+        }
         findings
     }
 
-    fn findings(&self, trace: &Trace, quota: &mut PictureQuota) -> Findings {
-        let mut examiner = Examiner::of_one(self, trace);
+    fn findings(&self, trace: &Trace, turn: &mut Turn) -> Findings {
+        let mut examiner = Examiner::of_one(self, trace, turn.is_one_of_many);
+        examiner.describer.soonest = std::mem::take(&mut turn.soonest);
         // Under a root over all traces, what is needed is known only later, when the trace may be gone.
         let global_roots = if self.keeps_traces() { &[][..] } else { &self.compiled.global_roots };
         let shared = global_roots.iter().flat_map(|&root| self.spec.tree.below(root));
@@ -89,7 +102,8 @@ impl Checklist<'_> {
         );
         let outcomes: Vec<(usize, Outcome)> =
             examiner.outcomes.into_iter().filter_map(|(index, outcome)| Some((index, outcome?))).collect();
-        let fails = outcomes.iter().any(|(_, outcome)| outcome.verdict == Verdict::Fails);
+        let fails = outcomes.iter().any(|(_, outcome)| outcome.fails_anew());
+        turn.soonest = examiner.describer.soonest;
         let matters = |doubt: &&Doubt| {
             let mut heeding = self.compiled.reliances.iter().filter(|(_, allowed)| !doubt.warning.is_allowed(*allowed));
             heeding.any(|(reliances, _)| reliances.matters(doubt))
@@ -97,7 +111,11 @@ impl Checklist<'_> {
         let doubts = trace.remarks.doubts.iter().filter(matters);
         let doubts = doubts.map(|doubt| doubt.warning.clone());
         Findings {
-            picture: quota.admits(fails).then(|| Picture::new(self.spec, trace, fails, &examiner.scenes)),
+            picture: turn
+                .pictures
+                .admits(fails)
+                .then(|| Picture::new(self.spec, trace, fails, &examiner.describer.scenes)),
+            by: None,
             trace: TraceSummary::of(trace),
             outcomes,
             diagnoses,
@@ -122,6 +140,7 @@ impl Checklist<'_> {
                 walks.push(walk(node, examiner));
             }
         }
+        walks.retain(|(_, walk)| top_down || walk.failing.iter().any(|name| !examiner.is_known(name)));
         for (root, walk) in &mut walks {
             walk.skipped = spec.tree.below(*root).iter().filter(|node| !examiner.counted.contains_key(node)).count();
             walk.unfinished
@@ -146,6 +165,7 @@ impl Findings {
     fn of_errors(trace: &Trace, errors: Vec<Diagnostic>, rates: usize) -> Findings {
         Findings {
             trace: TraceSummary::of(trace),
+            by: None,
             outcomes: Vec::new(),
             diagnoses: Vec::new(),
             rated: vec![RateTally::default(); rates],
@@ -185,13 +205,17 @@ fn verdict(counts: &Counts) -> Verdict {
 }
 
 impl<'a, 't> Examiner<'a, 't> {
-    pub fn of_one(checklist: &'a Checklist<'a>, trace: &'t Trace) -> Self {
-        Examiner::new(
+    pub fn of_one(checklist: &'a Checklist<'a>, trace: &'t Trace, is_one_of_many: bool) -> Self {
+        let mut examiner = Examiner::new(
             checklist,
             Engine::new(std::slice::from_ref(trace), checklist.spec.slots),
             Some(trace.name()),
             trace.facts(),
-        )
+        );
+        if is_one_of_many && !checklist.settings.is_sifting {
+            examiner.most_failures = examiner.most_failures.max(MOST_FAILURES);
+        }
+        examiner
     }
 
     pub fn new(
@@ -207,19 +231,21 @@ impl<'a, 't> Examiner<'a, 't> {
             threads: checklist.threads_for_one,
             chunk_rows: checklist.settings.chunk_rows,
             episodes: !checklist.settings.is_sifting,
+            distinct: 0,
         };
         Examiner {
             checklist,
             engine,
             trace_name,
             resources,
-            explainer: None,
+            describer: Describer::new(checklist, trace_name),
+            most_failures: if checklist.settings.wants_all_failures() { usize::MAX } else { 0 },
+            unsettled: Vec::new(),
             counted: BTreeMap::new(),
             outcomes: BTreeMap::new(),
             evidence: Vec::new(),
             errors: Vec::new(),
             warnings: Vec::new(),
-            scenes: BTreeMap::new(),
         }
     }
 
@@ -242,6 +268,11 @@ impl<'a, 't> Examiner<'a, 't> {
         Some(self.outcomes.get(&index)?.as_ref()?.verdict)
     }
 
+    /// Whether the property fails only as the baseline says.
+    fn is_known(&self, property: &str) -> bool {
+        self.outcomes.values().flatten().any(|outcome| outcome.property == property && outcome.is_known())
+    }
+
     /// By the verdicts that are known.
     fn is_gap(&self, index: usize) -> bool {
         let children = self.checklist.spec.tree.children(index);
@@ -254,12 +285,14 @@ impl<'a, 't> Examiner<'a, 't> {
         let verdicts: Vec<Verdict> =
             members.iter().map(|&member| self.counted[&member].as_ref().map(verdict)).collect::<Option<_>>()?;
         let parts = |wanted: Verdict| verdicts.iter().enumerate().filter(move |(_, verdict)| **verdict == wanted);
-        let examples = parts(Verdict::Fails).take(self.checklist.settings.options.examples);
+        let violated =
+            || parts(Verdict::Fails).map(|(part, _)| Instance { part, point: 0, length: 1, given: Vec::new() });
         Some(Counts {
             violations: parts(Verdict::Fails).count() as u128,
             pending: parts(Verdict::Open).count() as u128,
             witnessed: verdicts.contains(&Verdict::Holds),
-            examples: examples.map(|(part, _)| Instance { part, point: 0, length: 1, given: Vec::new() }).collect(),
+            examples: violated().take(self.checklist.settings.options.examples).collect(),
+            distinct: (self.most_failures > 0).then(|| violated().map(|instance| (instance, 1)).collect()),
             ..Counts::default()
         })
     }
@@ -283,8 +316,9 @@ impl<'a, 't> Examiner<'a, 't> {
         let mut conjunctions = Vec::new();
         while let Some(index) = todo.pop_front() {
             let Entry::Vacant(entry) = self.counted.entry(index) else { continue };
-            entry.insert(None);
-            let Some(query) = &compiled.queries[index] else { continue };
+            let counts =
+                entry.insert(self.unsettled.contains(&index).then(|| Counts { pending: 1, ..Counts::default() }));
+            let Some(query) = compiled.queries[index].as_ref().filter(|_| counts.is_none()) else { continue };
             let named = &compiled.named_children[&index];
             todo.extend(named.iter().flatten());
             match named.iter().copied().collect::<Option<Vec<usize>>>() {
@@ -293,7 +327,9 @@ impl<'a, 't> Examiner<'a, 't> {
             }
         }
         let asked: Vec<_> = wanted.iter().map(|&(index, query)| (&*spec.properties[index], query)).collect();
-        for ((index, _), counts) in wanted.into_iter().zip(self.counts(&asked, settings.options.examples)) {
+        for ((index, _), counts) in
+            wanted.into_iter().zip(self.counts(&asked, settings.options.examples, self.most_failures))
+        {
             counts.iter().for_each(|counts| self.warn_of_mismatch(&spec.properties[index], counts));
             self.counted.insert(index, counts);
         }
@@ -326,7 +362,7 @@ impl<'a, 't> Examiner<'a, 't> {
 
     /// Of a property that gets no outcome of its own. `None` if it could not be checked.
     pub fn verdict(&mut self, property: &Property, query: &Query) -> Option<Verdict> {
-        let counts = self.counts(&[(property, query)], 0).pop()??;
+        let counts = self.counts(&[(property, query)], 0, 0).pop()??;
         self.warn_of_mismatch(property, &counts);
         Some(verdict(&counts))
     }
@@ -370,12 +406,16 @@ impl<'a, 't> Examiner<'a, 't> {
         self.errors.push(spec.sources.diagnostic(fault));
     }
 
-    fn outcome(&mut self, index: usize, counts: Counts) -> Outcome {
+    fn outcome(&mut self, index: usize, mut counts: Counts) -> Outcome {
         let property = &self.checklist.spec.properties[index];
         let verdict = verdict(&counts);
         if verdict == Verdict::Holds && self.checklist.compiled.explained.contains(&index) {
             self.add_evidence(index);
         }
+        if self.checklist.settings.covered.is_some() {
+            count_facts(&self.engine, property, &mut counts);
+        }
+        let Description { counterexamples, failures, known } = self.describer.describe(&self.engine, index, &counts);
         Outcome {
             property: property.name.clone(),
             trace: self.trace_name.map(Into::into),
@@ -384,19 +424,23 @@ impl<'a, 't> Examiner<'a, 't> {
             violations: counts.violations,
             pending: counts.pending,
             rates: Vec::new(),
-            counterexamples: counts.examples.iter().map(|instance| self.counterexample(index, instance)).collect(),
+            counterexamples,
+            settled: None,
+            confidence: None,
+            known,
+            by: Bindings::default(),
+            failures,
         }
     }
 
     /// `None` for a property that takes too many steps, which is then among the errors.
-    fn counts(&mut self, asked: &[(&Property, &Query)], examples: usize) -> Vec<Option<Counts>> {
+    fn counts(&mut self, asked: &[(&Property, &Query)], examples: usize, distinct: usize) -> Vec<Option<Counts>> {
         for partition in asked.iter().flat_map(|(property, _)| &property.uses.partitions) {
             self.engine.cut(partition);
-            // An explainer knows only the partitions that were there when it was made.
-            self.explainer = None;
+            self.describer.forget_partitions();
         }
         let requests: Vec<_> = asked.iter().map(|&(_, query)| (query, examples)).collect();
-        let counts = self.engine.count(&requests, self.resources);
+        let counts = self.engine.count(&requests, Resources { distinct, ..self.resources });
         counts
             .into_iter()
             .zip(asked)
@@ -416,34 +460,5 @@ impl<'a, 't> Examiner<'a, 't> {
         let fault = Fault::new(Code::Budget, culprit.map_or(property.span, |binder| binder.span), message);
         let hint = "give each variable a small sort or an atom that shares a variable with the others, as `A` in `pay(who: A) & once pay(who: A, amount: M)`; bound `once` and `eventually`, as in `once[0,100]`; or allow more steps with --budget";
         self.errors.push(self.checklist.spec.sources.diagnostic(fault.hint(hint)));
-    }
-
-    fn counterexample(&mut self, index: usize, instance: &Instance) -> Counterexample {
-        let property = &self.checklist.spec.properties[index];
-        let explained =
-            !self.checklist.spec.groups.contains(&property.name) && self.checklist.quota.wants_explanation(index);
-        let part = &property.parts[instance.part];
-        let trace = self.engine.trace();
-        let Position { point, time, date, bindings } = Position::of(part, instance, trace);
-        let Checklist { spec, settings, compiled, .. } = self.checklist;
-        let new = || {
-            let checked = spec.properties.iter().zip(&compiled.queries).filter(|(_, query)| query.is_some());
-            let explainer = Explainer::new(spec, Probe::like(&self.engine), settings.options.complete);
-            explainer.beside(checked.map(|(property, _)| property.name.as_str()).collect())
-        };
-        let explanation = explained.then(|| Box::new(self.explainer.get_or_insert_with(new).explain(part, instance)));
-        if self.checklist.settings.options.timelines && explained && self.trace_name.is_some() {
-            let scenes = self.scenes.entry(index).or_default();
-            if scenes.len() < PICTURED_EXAMPLES {
-                scenes.push(Scene::new(part, instance, point, self.explainer.as_ref()));
-            }
-        }
-        let last = instance.point + instance.length - 1;
-        let episode = (instance.length > 1).then(|| Episode {
-            last: Shown::stamp(trace, last),
-            date: trace.date(last),
-            violations: instance.length,
-        });
-        Counterexample { time, date, episode, bindings, explanation }
     }
 }

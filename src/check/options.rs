@@ -34,6 +34,9 @@ pub struct Options {
     /// Gives the [evidence](crate::Evidence) for these properties, where they hold.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub explain: Vec<String>,
+    /// Gives the [rates](crate::Report::groups) for each combination of the values of these fields.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub by: Vec<String>,
 
     // The reporting flags are not written when they are off, which keeps them out of a stored shard's `options`.
     /// Lists the results of only the first 20 traces, and of the first 20 on which each property fails.
@@ -60,6 +63,7 @@ impl Default for Options {
             examples: 3,
             budget: None,
             explain: Vec::new(),
+            by: Vec::new(),
             brief: false,
             timelines: false,
             deny_vacuous: false,

@@ -1,9 +1,14 @@
 //! What checking finds. Every report format renders these values, and the JSON report is these values.
 
+use super::baseline::Unmatched;
+use super::counterexample::Counterexample;
 use super::evidence::Evidence;
+use super::failures::Failure;
+use super::groups::Group;
 use super::rates::Rate;
 use super::shard::{Shard, ShardState};
-use super::shown::{Bindings, Shown, heading};
+use super::shown::Bindings;
+use super::statistics::estimate;
 use crate::error::{Code, Diagnostic, Place};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -48,58 +53,43 @@ pub struct Outcome {
     /// The values of its rates, but for those that depend on a variable.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rates: Vec<Rate>,
+    /// For a bound on the rates of simulated runs: whether more runs are unlikely to change its verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settled: Option<bool>,
+    /// The confidence with which a [sequential test](crate::Checker::until_sure) was to settle it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<f64>,
+    /// How many of the violations the [baseline](crate::Baseline) has. Where others occur, the counterexamples are of those.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub known: u128,
+    /// The setting of its trace or traces, in a sweep or where traces are [grouped](crate::Checker::by).
+    #[serde(default, skip_serializing_if = "Bindings::is_empty")]
+    pub by: Bindings,
+    /// On their way to the summary. `None` if they were not told apart.
+    #[serde(skip)]
+    pub(super) failures: Option<Vec<Failure>>,
 }
 
-/// A false instance of a property.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Counterexample {
-    /// The stamp of the instance's point, else that of its first time variable.
-    pub time: Option<Shown>,
-    /// The same time as a dated log wrote it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub date: Option<String>,
-    /// If the same bindings are violated at the next point too: how long that goes on.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub episode: Option<Episode>,
-    /// The value of each variable, in the order of the formula.
-    pub bindings: Bindings,
-    /// Why the instance is false. It is given on the first 20 traces on which the property fails.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub explanation: Option<Box<crate::explain::Explanation>>,
-}
-
-/// Violations with the same bindings at consecutive points.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Episode {
-    /// The stamp of its last point.
-    pub last: Shown,
-    /// The same time as a dated log wrote it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub date: Option<String>,
-    /// How many violations it has, at least two.
-    pub violations: u64,
-}
-
-impl Counterexample {
-    /// `at 12, with Y = GirlB` or `from 12 to 20`, or nothing if it has neither a time nor a variable.
-    pub(crate) fn heading(&self) -> String {
-        let time = self.date.clone().or(self.time.as_ref().map(Shown::to_string));
-        let time = time.map(|first| match &self.episode {
-            Some(Episode { last, date, .. }) => format!("from {first} to {}", date.as_deref().unwrap_or(last.as_str())),
-            None => format!("at {first}"),
-        });
-        heading(time, &self.bindings)
-    }
+fn is_zero<T: Default + PartialEq>(count: &T) -> bool {
+    *count == T::default()
 }
 
 impl Outcome {
+    /// Whether it fails in a way that no baseline has.
+    pub(crate) fn fails_anew(&self) -> bool {
+        self.verdict == Verdict::Fails && !self.is_known()
+    }
+
+    /// Whether it fails, and only in ways that the baseline has.
+    pub(crate) fn is_known(&self) -> bool {
+        self.known > 0 && self.known == self.violations
+    }
+
     /// How many violations there are beside those of the counterexamples, if there are any counterexamples.
     pub(crate) fn unlisted(&self) -> Option<u128> {
         let listed =
             self.counterexamples.iter().map(|example| example.episode.as_ref().map_or(1, |episode| episode.violations));
-        let unlisted = self.violations.saturating_sub(listed.map(u128::from).sum());
+        let unlisted = self.violations.saturating_sub(self.known).saturating_sub(listed.map(u128::from).sum());
         (unlisted > 0 && !self.counterexamples.is_empty()).then_some(unlisted)
     }
 }
@@ -166,8 +156,15 @@ pub struct Summary {
     pub cause: u64,
     /// On how many a diagnosis found it to be a gap.
     pub gap: u64,
-    /// The first 20 traces on which it fails.
+    /// The first 20 traces on which it fails, other than as the baseline says.
     pub failing: Vec<String>,
+    /// On how many of the traces on which it fails the [baseline](crate::Baseline) has every violation.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub known: u64,
+    /// The ways in which it fails: new ones first, then those on more traces. Without a baseline it is empty for a
+    /// single trace, and if there are over 100.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failures: Vec<Failure>,
     /// What it rests on where it holds, if that was [asked for](crate::Checker::explain).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
@@ -190,29 +187,36 @@ impl Summary {
             .map(|(_, verdict)| verdict)
     }
 
-    pub(crate) fn counts(&mut self) -> [&mut u64; 7] {
-        let Summary { holds, fails, open, vacuous, pending, cause, gap, .. } = self;
-        [holds, fails, open, vacuous, pending, cause, gap]
+    /// Whether it fails, and only in ways that the baseline has.
+    pub(crate) fn is_known(&self) -> bool {
+        self.known > 0 && self.known == self.fails
+    }
+
+    /// Its verdict, if what the baseline has is taken to hold.
+    pub(crate) fn verdict_beside_known(&self) -> Option<Verdict> {
+        match self.verdict() {
+            Some(Verdict::Fails) if self.is_known() => Some(if self.open > 0 { Verdict::Open } else { Verdict::Holds }),
+            verdict => verdict,
+        }
+    }
+
+    pub(crate) fn counts(&mut self) -> [&mut u64; 8] {
+        let Summary { holds, fails, open, vacuous, pending, cause, gap, known, .. } = self;
+        [holds, fails, open, vacuous, pending, cause, gap, known]
     }
 
     pub(crate) fn count(&mut self, outcome: &Outcome) {
         *[&mut self.holds, &mut self.open, &mut self.fails][outcome.verdict as usize] += 1;
         self.vacuous += u64::from(outcome.vacuous);
         self.pending += u64::from(outcome.pending > 0);
-        if outcome.verdict == Verdict::Fails && self.failing.len() < FEATURED {
+        self.known += u64::from(outcome.is_known());
+        if outcome.fails_anew() && self.failing.len() < FEATURED {
             self.failing.extend(outcome.trace.clone());
         }
     }
 
     pub(crate) fn estimate(&mut self) {
-        const Z: f64 = 1.959_963_984_540_054;
-        let runs = self.checked() as f64;
-        let share = self.holds as f64 / runs;
-        // Wilson: (p + z^2/2n +- z sqrt(p(1-p)/n + z^2/4n^2)) / (1 + z^2/n)
-        let centre = share + Z * Z / (2.0 * runs);
-        let spread = Z * (share * (1.0 - share) / runs + Z * Z / (4.0 * runs * runs)).sqrt();
-        let bound = |side: f64| (((centre + side * spread) / (1.0 + Z * Z / runs)).clamp(0.0, 1.0) * 1e6).round() / 1e6;
-        (self.rate, self.interval) = (runs > 0.0).then(|| (share, [bound(-1.0), bound(1.0)])).unzip();
+        (self.rate, self.interval) = estimate(self.holds, self.checked()).unzip();
         let [holds, applied] = [self.holds, self.checked()].map(|count| count.saturating_sub(self.vacuous));
         self.applied_rate = (self.vacuous > 0 && applied > 0).then(|| holds as f64 / applied as f64);
     }
@@ -263,6 +267,12 @@ pub struct Report {
     /// For simulated runs: the command that writes one again, when its seed is added.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<String>,
+    /// For each setting of a [sweep](crate::Checker::sweep) or of the [grouping](crate::Checker::by), and each property.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Group>,
+    /// If there is a baseline: what it has that was not found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Unmatched>,
     /// In the report of a shard: what a merge needs.
     #[serde(rename = "shard", default, skip_serializing_if = "Option::is_none")]
     pub(crate) shard_state: Option<Box<ShardState>>,
@@ -290,9 +300,15 @@ impl Report {
         self.properties.iter().filter_map(Summary::verdict).max().unwrap_or(Verdict::Holds)
     }
 
-    /// Whether all is well: nothing fails or is open, there is no error, and nothing that was denied occurs.
+    /// The worst verdict, if what the baseline has is taken to hold.
+    pub(crate) fn verdict_beside_known(&self) -> Verdict {
+        self.properties.iter().filter_map(Summary::verdict_beside_known).max().unwrap_or(Verdict::Holds)
+    }
+
+    /// Whether all is well: nothing is open, nothing fails but what a baseline has, there is no error, and nothing that
+    /// was denied occurs.
     pub fn passed(&self) -> bool {
-        self.verdict() == Verdict::Holds && self.errors.is_empty() && self.denials().is_empty()
+        self.verdict_beside_known() == Verdict::Holds && self.errors.is_empty() && self.denials().is_empty()
     }
 
     /// Whether the property counts as failing because it is vacuous on every trace.
@@ -315,6 +331,12 @@ impl Report {
                     .then(|| Diagnostic::new(Code::DeniedWarnings, "there are warnings, and they are denied")),
             )
             .collect()
+    }
+
+    /// Whether the property was checked on all traces together.
+    pub(crate) fn is_over_all(&self, summary: &Summary) -> bool {
+        let mut together = self.results.iter().rev().filter(|outcome| outcome.trace.is_none());
+        together.any(|outcome| outcome.property == summary.property)
     }
 
     /// The first result for a property.

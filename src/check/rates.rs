@@ -21,10 +21,16 @@ pub struct Rate {
     pub traces: u64,
     /// On how many of them it holds without having applied. With `given`, that is not looked for.
     pub vacuous: u64,
+    /// The 95% Wilson interval of the value, or the interval of the [sequential test](crate::Checker::until_sure).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interval: Option<[f64; 2]>,
+    /// Whether the property asks for a high value or a low one. `None` if it bounds it on both sides.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub higher_is_better: Option<bool>,
 }
 
 /// Numbers of traces.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct RateTally {
     pub holds: u64,
     /// Those on which its `given` does not hold.
@@ -51,11 +57,6 @@ impl RateTally {
     /// As if the traces on which it never applied had been left out.
     pub fn where_applied(self) -> RateTally {
         RateTally { holds: self.holds - self.vacuous, left_out: self.left_out + self.vacuous, vacuous: 0 }
-    }
-
-    pub fn reported(self, formula: String, traces: u64) -> Rate {
-        let value = self.value(traces).map(Number::to_f64);
-        Rate { formula, value, holds: self.holds, traces: traces - self.left_out, vacuous: self.vacuous }
     }
 }
 

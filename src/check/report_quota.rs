@@ -1,5 +1,7 @@
 //! What the report still has room for, so that threads do not work out what would be thrown away.
 
+use super::failures::{Failure, Way};
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
@@ -13,12 +15,29 @@ pub(super) struct ReportQuota {
     explained: Vec<AtomicBool>,
     /// The room that is left after the traces that the collector has taken.
     pictures: Mutex<PictureQuota>,
+    /// For each property: whether its failures are still told apart.
+    told_apart: Vec<AtomicBool>,
+    /// On the traces that the collector has taken.
+    soonest: Mutex<Soonest>,
+}
+
+/// By the index of the property: how soon each of its failures has come.
+pub(super) type Soonest = HashMap<(usize, Way), f64>;
+
+/// What a thread knows while it examines traces that follow one another.
+#[derive(Debug)]
+pub(crate) struct Turn {
+    pub(super) pictures: PictureQuota,
+    /// On these traces, which the collector has not seen yet.
+    pub(super) soonest: Soonest,
+    /// Whether the report may have other traces too.
+    pub(super) is_one_of_many: bool,
 }
 
 /// The room for pictures. A thread works on a copy, which may not count some earlier traces yet. So a copy may admit a
 /// picture that the collector drops, but never refuses one that the collector wants.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct PictureQuota {
+pub(super) struct PictureQuota {
     /// Whether the first trace is still to come, which gets a picture even if nothing fails on it.
     first: bool,
     /// How many more failing traces get one.
@@ -46,11 +65,37 @@ impl ReportQuota {
                 first: picturing,
                 failures: if picturing { PICTURED_FAILURES } else { 0 },
             }),
+            told_apart: (0..properties).map(|_| AtomicBool::new(true)).collect(),
+            soonest: Mutex::default(),
         }
     }
 
-    pub fn picture_quota(&self) -> PictureQuota {
-        *self.pictures.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn turn(&self, is_one_of_many: bool) -> Turn {
+        let pictures = *self.pictures.lock().unwrap_or_else(PoisonError::into_inner);
+        Turn { pictures, soonest: Soonest::new(), is_one_of_many }
+    }
+
+    /// Whether no earlier trace is known on which the failure comes as soon. `own` is that of the thread's turn.
+    pub fn is_soonest(&self, property: usize, failure: &Failure, own: &mut Soonest) -> bool {
+        let key = (property, failure.way());
+        let taken = self.soonest.lock().unwrap_or_else(PoisonError::into_inner).get(&key).copied();
+        taken.is_none_or(|taken| failure.after < taken) && lower(own, key, failure.after)
+    }
+
+    /// For the collector.
+    pub fn note_failures(&self, property: usize, failures: &[Failure]) {
+        let mut soonest = self.soonest.lock().unwrap_or_else(PoisonError::into_inner);
+        for failure in failures.iter().filter(|failure| failure.example.explanation.is_some()) {
+            lower(&mut soonest, (property, failure.way()), failure.after);
+        }
+    }
+
+    pub fn wants_failures(&self, property: usize) -> bool {
+        self.told_apart[property].load(Ordering::Relaxed)
+    }
+
+    pub fn give_up_failures(&self, property: usize) {
+        self.told_apart[property].store(false, Ordering::Relaxed);
     }
 
     /// For the collector, which must ask once for each trace.
@@ -65,4 +110,12 @@ impl ReportQuota {
     pub fn stop_explaining(&self, property: usize) {
         self.explained[property].store(true, Ordering::Relaxed);
     }
+}
+
+/// Whether it was a new record.
+fn lower(soonest: &mut Soonest, key: (usize, Way), after: f64) -> bool {
+    let known = soonest.entry(key).or_insert(f64::INFINITY);
+    let is_sooner = after < *known;
+    *known = known.min(after);
+    is_sooner
 }

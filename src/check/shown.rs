@@ -2,15 +2,17 @@
 
 use crate::eval::{Given, Instance};
 use crate::spec::{Part, Role};
-use crate::term::Term;
+use crate::term::{Number, Term};
 use crate::trace::Trace;
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 /// A value in a report. In JSON a number keeps all its digits, a list is an array, and a compound term is a string.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shown {
     text: String,
     /// Whether `text` is JSON as it stands, and not the content of a string.
@@ -30,6 +32,23 @@ impl Shown {
 
     pub(crate) fn text(text: String) -> Shown {
         Shown { text, is_json: false }
+    }
+
+    /// A value as it is typed on a command line.
+    pub(crate) fn typed(text: &str) -> Shown {
+        let term = Number::parse(text).map(Term::Number).or(text.parse().ok().map(Term::Bool));
+        term.map_or_else(|| Shown::text(text.into()), |term| Shown::of(&term))
+    }
+
+    pub(super) fn null() -> Shown {
+        Shown { text: "null".into(), is_json: true }
+    }
+
+    /// Numbers by their size, and then all else as a file manager sorts names.
+    pub(super) fn order(&self, other: &Shown) -> Ordering {
+        let size = |shown: &Shown| shown.as_f64().unwrap_or(f64::INFINITY);
+        let by_text = || alphanumeric_sort::compare_str(&self.text, &other.text);
+        size(self).total_cmp(&size(other)).then_with(by_text).then(self.is_json.cmp(&other.is_json))
     }
 
     pub(super) fn stamp(trace: &Trace, point: u64) -> Shown {
@@ -91,6 +110,41 @@ impl Bindings {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+
+    pub(crate) fn of(values: impl IntoIterator<Item = (String, Shown)>) -> Bindings {
+        Bindings(values.into_iter().collect())
+    }
+
+    /// Those of `self`, and then those of `other`.
+    pub(super) fn and(&self, other: &Bindings) -> Bindings {
+        Bindings::of(self.0.clone().into_iter().chain(other.0.clone()))
+    }
+
+    /// Variable by variable.
+    pub(super) fn order(&self, other: &Bindings) -> Ordering {
+        let pairs = self.0.iter().zip(&other.0);
+        let mut orders =
+            pairs.map(|((name, value), (other_name, other))| name.cmp(other_name).then_with(|| value.order(other)));
+        orders.find(|order| order.is_ne()).unwrap_or(self.0.len().cmp(&other.0.len()))
+    }
+
+    /// `Y = GirlB, N = 3`.
+    pub(crate) fn listed(&self) -> String {
+        let binding = |(name, value): (&str, &Shown)| match value.as_str() {
+            "" => format!("{name} = \"\""),
+            _ => format!("{name} = {value}"),
+        };
+        self.iter().map(binding).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Like equality, it does not depend on the order of the variables.
+impl Hash for Bindings {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let mut sorted: smallvec::SmallVec<[(&str, &Shown); 4]> = self.iter().collect();
+        sorted.sort_unstable_by_key(|(name, _)| *name);
+        sorted.hash(state);
+    }
 }
 
 impl std::ops::Index<&str> for Bindings {
@@ -132,11 +186,6 @@ impl Position {
 
 /// `at 12, with Y = GirlB`, or nothing if there is neither a time nor a variable.
 pub(super) fn heading(time: Option<String>, bindings: &Bindings) -> String {
-    let binding = |(name, value): (&str, &Shown)| match value.as_str() {
-        "" => format!("{name} = \"\""),
-        _ => format!("{name} = {value}"),
-    };
-    let bindings: Vec<String> = bindings.iter().map(binding).collect();
-    let bindings = (!bindings.is_empty()).then(|| format!("with {}", bindings.join(", ")));
+    let bindings = (!bindings.is_empty()).then(|| format!("with {}", bindings.listed()));
     time.into_iter().chain(bindings).collect::<Vec<_>>().join(", ")
 }

@@ -1,7 +1,7 @@
 //! The commands and their arguments. Help and completions are made from these definitions.
 
 use super::options::{Checking, Constants, Formats, Reading, Reporting, Running};
-use super::values::{length_of_time, parsed, share, stamp};
+use super::values::{length_of_time, pair, parsed, share, stamp};
 use crate::Shard;
 use crate::term::Number;
 use clap::{Args, Parser, Subcommand};
@@ -47,6 +47,15 @@ pub(super) enum Command {
     /// List every match of a pattern: story sifting
     #[command(override_usage = "tracecheck find [OPTIONS] <TRACE>... <QUERY>")]
     Find(Find),
+    /// Count on how many traces a pattern such as 'knot(name: K)' takes each value
+    #[command(
+        override_usage = "tracecheck coverage [OPTIONS] <TRACE>... <PATTERN>",
+        after_help = "Exit status: 0 done, 1 the coverage is below --min-coverage, 2 bad input or usage."
+    )]
+    Coverage(Cover),
+    /// Say what broke, what was mended and which rates moved between two JSON reports
+    #[command(after_help = "Exit status: 0 nothing is broken or worse, 1 something is, 2 bad input or usage.")]
+    Compare(Compare),
     /// Say what is in a trace, and draw its timeline
     Show(Show),
     /// Report the errors and warnings of a file of properties or a model, without a trace
@@ -144,7 +153,7 @@ pub(super) struct Mutate {
 }
 
 #[derive(Debug, Args)]
-pub(super) struct Find {
+pub(super) struct Query {
     /// Traces, perhaps a .ttl file as for --from, then the query: 'A, B, t: time where FORMULA', a formula, or the name of a definition
     #[arg(required = true, num_args = 1.., value_name = "TRACE... QUERY")]
     pub arguments: Vec<String>,
@@ -153,20 +162,60 @@ pub(super) struct Find {
     pub from: Option<PathBuf>,
     #[command(flatten)]
     pub constants: Constants,
-    /// List only the earliest N matches
-    #[arg(long, value_name = "N")]
-    pub limit: Option<usize>,
-    /// How to list them
-    #[arg(long, value_enum, default_value_t)]
-    pub format: crate::report::ListFormat,
     /// Take each trace as the whole story, so that nothing is open
     #[arg(long)]
     pub complete: bool,
     /// The steps that the query may take on one trace
     #[arg(long, value_name = "STEPS")]
     pub budget: Option<u64>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Find {
+    #[command(flatten)]
+    pub query: Query,
+    /// List only the earliest N matches
+    #[arg(long, value_name = "N")]
+    pub limit: Option<usize>,
+    /// How to list them
+    #[arg(long, value_enum, default_value_t)]
+    pub format: crate::report::ListFormat,
     #[command(flatten)]
     pub reading: Reading,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Cover {
+    #[command(flatten)]
+    pub query: Query,
+    /// The values that should be reached: a,b,c or a sort's name, or @FILE with one a line. VARIABLE= may stand before them (repeatable)
+    #[arg(long, value_name = "VALUES")]
+    pub expect: Vec<String>,
+    /// Fail if less than this share of them is reached: 0.9, or 90%
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    pub min_coverage: Option<f64>,
+    /// Search only the I-th of N parts of the files; `merge` joins the JSON reports
+    #[arg(long, value_name = "I/N", value_parser = parsed::<Shard>)]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub formats: Formats,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Compare {
+    /// The JSON report of the earlier build, or a folder with those of its shards
+    #[arg(value_name = "OLD.json")]
+    pub old: PathBuf,
+    /// That of the later build
+    #[arg(value_name = "NEW.json")]
+    pub new: PathBuf,
+    /// Call a property broken or mended only if that is beyond noise, since a rare failure comes and goes by chance
+    #[arg(long)]
+    pub beyond_noise: bool,
+    #[command(flatten)]
+    pub formats: Formats,
 }
 
 #[derive(Debug, Args)]
@@ -246,9 +295,18 @@ pub(super) struct Explore {
     /// The properties to check [default: the model's own]
     #[arg(value_name = "PROPS.ttl")]
     pub properties: Option<PathBuf>,
-    /// How many runs, with seeds that count up
-    #[arg(long, value_name = "N", default_value = "100")]
-    pub runs: NonZeroU64,
+    /// How many runs of each setting, with seeds that count up [default: 100, or at most 10000 with --until-sure]
+    #[arg(long, value_name = "N")]
+    pub runs: Option<NonZeroU64>,
+    /// Explore each of these values of a constant (repeatable)
+    #[arg(long, value_name = "CONST=a,b,c", value_parser = pair)]
+    pub sweep: Vec<(String, String)>,
+    /// Stop once a sequential test has decided each bound on a rate; one that it cannot decide is open
+    #[arg(long)]
+    pub until_sure: bool,
+    /// How sure that is [default: 95%]
+    #[arg(long, value_name = "SHARE", value_parser = share, requires = "until_sure")]
+    pub confidence: Option<f64>,
     #[command(flatten)]
     pub running: Running,
     #[command(flatten)]
@@ -303,6 +361,14 @@ pub(super) struct Narrate {
     /// The file with the `narrate` templates
     #[arg(value_name = "MODEL.ttl")]
     pub model: PathBuf,
+    /// Tell only the facts that match one of these, as 'line(speaker: Mae)' or a name
+    pub patterns: Vec<String>,
+    /// Tell only what begins at this time or later
+    #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
+    pub since: Option<String>,
+    /// Tell only what begins at this time or earlier
+    #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
+    pub until: Option<String>,
     #[command(flatten)]
     pub reading: Reading,
 }

@@ -2,6 +2,7 @@
 
 use crate::Spec;
 use crate::error::{Code, Diagnostic, Error, Result};
+use crate::read::{RunName, files_read};
 use crate::write::Destination;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -43,9 +44,11 @@ impl Inputs<'_> {
         }
         let is_it =
             |input: &Path| if input == Path::new("-") { destination.is_stdin() } else { destination.is_file(input) };
+        let file = |trace: &PathBuf| RunName::of(trace).map_or_else(|| trace.clone(), |name| name.file);
+        let traces: Vec<PathBuf> = self.traces.iter().map(file).collect();
         self.specs.iter().any(|spec| {
             spec.sources.names().any(|source| destination.is_file(source.as_ref()))
-                || crate::read::files_read(self.traces, &spec.read_statements).iter().any(|trace| is_it(trace))
+                || files_read(&traces, &spec.read_statements).iter().any(|trace| is_it(trace))
         })
     }
 }

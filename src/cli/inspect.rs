@@ -1,41 +1,40 @@
 //! `find`, `show` and `check`.
 
-use super::args::{Check, Find, Show};
+use super::args::{Check, Find, Query, Show};
 use super::options::given;
 use super::{BAD_INPUT, output};
-use crate::check::{Compiled, Options};
+use crate::check::{Compiled, Settings};
 use crate::error::{Result, Severity, printable};
-use crate::explain::{all_atoms, timeline};
+use crate::explain::{all_atoms, timeline, with_namesakes};
 use crate::report::{ListFormat, counted, write_contents, write_matches, write_timeline};
-use crate::spec::{Arguments, Atom};
+use crate::spec::Atom;
 use crate::{Checker, Simulator, Spec, Trace};
-use indexmap::IndexSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 fn spec_from(path: Option<&Path>) -> Result<Spec> {
     path.map_or_else(|| Spec::parse(""), Spec::load)
 }
 
+impl Query {
+    /// The traces, the spec and the query itself.
+    pub(super) fn load(&self) -> Result<(Vec<PathBuf>, Spec, &str)> {
+        let (query, files) = self.arguments.split_last().map_or(("", &[][..]), |(query, files)| (query, files));
+        let is_spec = |file: &&Path| file.extension().is_some_and(|extension| extension == "ttl");
+        let from = self.from.as_deref().or(files.last().map(Path::new).filter(is_spec));
+        let traces = files.iter().map(PathBuf::from).filter(|file| Some(file.as_path()) != from);
+        Ok((traces.collect(), self.constants.apply(spec_from(from)?)?, query))
+    }
+}
+
 pub(super) fn find(args: &Find, threads: Option<usize>) -> Result<u8> {
-    let (query, files) = args.arguments.split_last().map_or(("", &[][..]), |(query, files)| (query, files));
-    let from = args
-        .from
-        .as_deref()
-        .or(files.last().map(Path::new).filter(|last| last.extension().is_some_and(|extension| extension == "ttl")));
-    let spec = args.constants.apply(spec_from(from)?)?;
-    let traces = files.iter().map(Path::new).filter(|file| Some(*file) != from);
+    let (traces, spec, query) = args.query.load()?;
     let checker = given(
-        given(Checker::new(&spec).complete(args.complete), args.budget, Checker::budget),
+        given(Checker::new(&spec).complete(args.query.complete), args.query.budget, Checker::budget),
         threads,
         Checker::threads,
     );
     let matches = checker.find_in_inputs(query, args.limit, traces, &args.reading.reader(threads)?)?;
-    // CSV has no escape that keeps a value, so its text is changed only where a runner may read it.
-    if args.format == ListFormat::Csv && output::may_be_job_log() {
-        output::to_stdout(|out| write_matches(&matches, args.format, out))?;
-    } else {
-        output::verbatim_to_stdout(|out, _| write_matches(&matches, args.format, out))?;
-    }
+    output::report_to_stdout(args.format == ListFormat::Csv, |out, _| write_matches(&matches, args.format, out))?;
     output::to_stderr(&matches.warnings, Severity::Warning);
     output::to_stderr(&matches.errors, Severity::Error);
     Ok(if matches.errors.is_empty() { 0 } else { BAD_INPUT })
@@ -46,18 +45,7 @@ pub(super) fn show(args: &Show, threads: Option<usize>) -> Result<u8> {
     let patterns: Vec<Atom> = args.patterns.iter().map(|pattern| spec.atom(pattern)).collect::<Result<_>>()?;
     let traces = args.reading.reader(threads)?.for_spec(&spec).read(&args.trace)?;
     let show = |trace: &Trace, out: &mut dyn std::io::Write| {
-        let all = all_atoms(trace);
-        // A name alone stands for the atoms of that name, whatever their arguments.
-        let named = |atom: &&Atom| {
-            patterns
-                .iter()
-                .any(|pattern| pattern.name == atom.name && pattern.args == Arguments::Positional(Vec::new()))
-        };
-        let chosen = if patterns.is_empty() {
-            all.clone()
-        } else {
-            patterns.iter().chain(all.iter().filter(named)).cloned().collect::<IndexSet<Atom>>().into_iter().collect()
-        };
+        let chosen = if patterns.is_empty() { all_atoms(trace) } else { with_namesakes(&patterns, trace) };
         if patterns.is_empty() {
             write_contents(trace, out)?
         } else {
@@ -98,7 +86,7 @@ fn check_file(path: &Path, args: &Check) -> Result<u8> {
 }
 
 fn print_plans(spec: &Spec) -> Result<()> {
-    let compiled = Compiled::new(spec, &Options::default())?;
+    let compiled = Compiled::new(spec, &Settings::default())?;
     output::to_stdout(|out| {
         for (name, lines) in compiled.plans(spec) {
             writeln!(out, "{}", printable(name))?;

@@ -1,4 +1,4 @@
-//! Delivers the report of `prove` or `mutate`.
+//! Delivers the report of `prove`, `mutate`, `compare` or `coverage`.
 
 use super::options::Formats;
 use super::output;
@@ -18,6 +18,6 @@ impl Formats {
 
     pub fn deliver(&self, listing: &impl Listing) -> Result<()> {
         self.report.iter().try_for_each(|(format, path)| listing.save_as(*format, path))?;
-        output::verbatim_to_stdout(|out, _| listing.write_as(self.format, out))
+        output::report_to_stdout(self.format == crate::Format::Csv, |out, _| listing.write_as(self.format, out))
     }
 }

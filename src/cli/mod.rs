@@ -1,8 +1,11 @@
 //! The `tracecheck` command: arguments, files, colour and exit status.
 
 mod args;
+mod baseline;
 mod batch;
+mod compare;
 mod convert;
+mod coverage;
 mod guard;
 mod init;
 mod inspect;
@@ -45,6 +48,8 @@ fn dispatch(cli: &Cli) -> Result<u8> {
         Command::Diagnose(args) => verify::run(args, true, threads),
         Command::Prove(args) => prove::run(args, threads),
         Command::Find(args) => inspect::find(args, threads),
+        Command::Coverage(args) => coverage::run(args, threads),
+        Command::Compare(args) => compare::run(args),
         Command::Show(args) => inspect::show(args, threads),
         Command::Check(args) => inspect::check(args),
         Command::Simulate(args) => models::simulate(args, threads),

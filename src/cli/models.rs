@@ -5,36 +5,30 @@ use super::batch::{Batch, is_folder};
 use super::guard::Inputs;
 use super::options::{Running, given};
 use super::output::{self, Progress};
+use super::values::items;
+use crate::api::with_setting;
 use crate::check::fingerprint;
 use crate::error::{Code, Diagnostic, Error, Result, printable};
 use crate::explain::Question;
 use crate::parallel::{STACK_BYTES, available_threads, in_order};
 use crate::report::write_why;
 use crate::write::{uninterrupted, write_file};
-use crate::{MutationReport, Mutator, Simulator, Spec, StoryLine, Trace};
+use crate::{Checker, Excerpt, MutationReport, Mutator, Simulator, Spec, StoryLine, Trace};
 use std::ops::Range;
 use std::path::Path;
 
 impl Running {
     /// The model, and the properties if there are any, each with those settings that name a constant of its own.
     fn load(&self, model: &Path, properties: Option<&Path>) -> Result<(Spec, Option<Spec>)> {
-        let mut model = Spec::load(model)?;
-        let mut properties = properties.map(Spec::load).transpose()?;
+        let model = Spec::load(model)?;
+        let properties = properties.map(Spec::load).transpose()?;
         if model.model.clock.is_none() && properties.as_ref().is_some_and(|other| other.model.clock.is_some()) {
             let fault = Diagnostic::new(Code::Usage, "this file has no clock, and the one after it has");
             return Err(fault.in_file(model.sources.name(0)).hint("name the model first, then the properties").into());
         }
-        for (name, value) in &self.constants.set {
-            let has = |spec: &Spec| spec.constants().any(|known| known == name);
-            let in_properties = properties.as_mut().filter(|spec| has(spec));
-            if has(&model) || in_properties.is_none() {
-                model = model.with_constant(name, value)?;
-            }
-            if let Some(spec) = in_properties {
-                *spec = spec.with_constant(name, value)?;
-            }
-        }
-        Ok((model, properties))
+        let no_properties = Spec::parse("")?;
+        let [model, own] = with_setting([&model, properties.as_ref().unwrap_or(&no_properties)], &self.constants.set)?;
+        Ok((model, properties.map(|_| own)))
     }
 
     fn simulator<'s>(&self, model: &'s Spec) -> Result<Simulator<'s>> {
@@ -122,7 +116,11 @@ pub(super) fn explore(args: &Explore, threads: Option<usize>) -> Result<u8> {
     args.reporting.guard_inputs(&[&model, properties], &[])?;
     let report_progress = |done: u64, total: u64| progress.show(done, total);
     let checker = args.checking.checker(properties, &args.reporting, threads).brief(true).progress(&report_progress);
-    let report = checker.explore(&simulator, args.running.seeds(args.runs.get())?)?;
+    let confidence = args.until_sure.then(|| args.confidence.unwrap_or(0.95));
+    let checker = given(args.reporting.with_baseline(checker)?, confidence, Checker::until_sure);
+    let runs = args.runs.map_or(if args.until_sure { 10_000 } else { 100 }, u64::from);
+    let sweep = args.sweep.iter().map(|(name, values)| (name, items(values)));
+    let report = checker.sweep(&simulator, args.running.seeds(runs)?, sweep)?;
     drop(progress);
     super::verify::deliver(&report, &args.reporting)
 }
@@ -175,9 +173,15 @@ pub(super) fn narrate(args: &Narrate, threads: Option<usize>) -> Result<u8> {
         return Err(Error::from(fault.hint("add templates, as `narrate likes(X, Y): \"{X} likes {Y}\"`")));
     }
     let traces: Vec<Trace> = args.reading.reader(threads)?.for_spec(&model).read(&args.trace)?;
+    let excerpt = args.patterns.iter().fold(Excerpt::new(), Excerpt::pattern);
+    let excerpt = given(given(excerpt, args.since.as_ref(), Excerpt::since), args.until.as_ref(), Excerpt::until);
+    let stories: Vec<Vec<StoryLine>> =
+        traces.iter().map(|trace| model.narrate_excerpt(trace, &excerpt)).collect::<Result<_>>()?;
+    if stories.iter().all(Vec::is_empty) {
+        output::note("There is nothing to tell: no fact fits, or the templates leave out all that do.");
+    }
     output::to_stdout(|out| {
-        for trace in &traces {
-            let story = model.narrate(trace);
+        for (trace, story) in traces.iter().zip(stories) {
             let mut last = "";
             let width = story.iter().map(|line| line.time.len()).max().unwrap_or(0);
             if traces.len() > 1 {

@@ -57,6 +57,9 @@ pub(super) struct Checking {
     /// Show what this property rests on where it holds (repeatable)
     #[arg(long, value_name = "NAME")]
     explain: Vec<String>,
+    /// Give the rates for each value of this field, which has one value in each trace (repeatable)
+    #[arg(long, value_name = "FIELD")]
+    by: Vec<String>,
     /// How many counterexamples to give for each failure
     #[arg(long, value_name = "N", default_value_t = 3)]
     examples: usize,
@@ -109,6 +112,15 @@ pub(super) struct Reporting {
     /// Make these a failure (repeatable)
     #[arg(long, value_enum, value_name = "WHAT", value_delimiter = ',')]
     pub deny: Vec<Denied>,
+    /// List only the first 20 traces, and the first 20 on which each property fails; the rates count them all
+    #[arg(long)]
+    pub brief: bool,
+    /// A file of known failures, which do not fail the run
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Write the failures of this run to that file, keeping its reasons
+    #[arg(long, requires = "baseline")]
+    pub update_baseline: bool,
 }
 
 #[derive(Debug, Args)]
@@ -140,6 +152,7 @@ impl Checking {
             roots: self.root.clone(),
             examples: self.examples,
             explain: self.explain.clone(),
+            by: self.by.clone(),
             budget: self.budget,
             brief: reporting.is_brief(),
             // A shard cannot know which formats the merge will be asked for.
@@ -157,9 +170,9 @@ impl Reporting {
         self.format == format || self.report.iter().any(|(wanted, _)| *wanted == format)
     }
 
-    /// Whether no format lists every trace.
+    /// Whether no format is to list every trace.
     pub fn is_brief(&self) -> bool {
-        ![Format::Json, Format::Junit, Format::Sarif].into_iter().any(|format| self.wants(format))
+        self.brief || ![Format::Json, Format::Junit, Format::Sarif].into_iter().any(|format| self.wants(format))
     }
 
     pub fn denies(&self, what: Denied) -> bool {

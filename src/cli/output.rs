@@ -1,6 +1,6 @@
 //! Standard output and standard error.
 
-use crate::error::{Diagnostic, Error, Result, Severity};
+use crate::error::{Diagnostic, Error, Result, Severity, printable};
 use crate::workflow::Escape;
 use crate::write::TraceFormat;
 use anstream::{AutoStream, ColorChoice};
@@ -33,8 +33,19 @@ pub(super) fn to_stderr(diagnostics: &[Diagnostic], severity: Severity) {
     }
 }
 
+/// A line on standard error, which leaves standard output to the report.
+pub(super) fn note(text: &str) {
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(io::stderr(), "{}", Escape::LOOKALIKE.apply(&printable(text)));
+}
+
+/// Prints a report. CSV has no escape that keeps a value, so its text is changed only where a runner may read it.
+pub(super) fn report_to_stdout(is_csv: bool, write: impl FnOnce(&mut dyn Write, bool) -> io::Result<()>) -> Result<()> {
+    if is_csv && may_be_job_log() { to_stdout(|out| write(out, false)) } else { verbatim_to_stdout(write) }
+}
+
 /// Whether standard output may be the log of a job of GitHub Actions, which cannot be told from another pipe.
-pub(super) fn may_be_job_log() -> bool {
+fn may_be_job_log() -> bool {
     let is_file = || same_file::Handle::stdout()?.as_file().metadata().map(|metadata| metadata.is_file());
     std::env::var_os("GITHUB_ACTIONS").is_some() && !is_file().unwrap_or(false)
 }

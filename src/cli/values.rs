@@ -48,3 +48,19 @@ pub(super) fn report_target(text: &str) -> Result<(Format, PathBuf), String> {
         (format, path) => Ok((parsed(&format)?, path.into())),
     }
 }
+
+/// Splits at the commas that are outside brackets and double quotes.
+pub(super) fn items(list: &str) -> Vec<&str> {
+    let mut depth = 0;
+    let mut is_quoted = false;
+    let is_separator = move |c: char| {
+        match c {
+            '"' => is_quoted = !is_quoted,
+            '(' | '[' if !is_quoted => depth += 1,
+            ')' | ']' if !is_quoted => depth -= 1,
+            _ => {}
+        }
+        c == ',' && depth == 0 && !is_quoted
+    };
+    list.split(is_separator).map(str::trim).filter(|item| !item.is_empty()).collect()
+}

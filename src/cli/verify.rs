@@ -7,7 +7,7 @@ use super::output;
 use super::output::Progress;
 use super::status::BAD_INPUT;
 use crate::error::{Code, Diagnostic, Result, Severity};
-use crate::{Report, Spec, Verdict};
+use crate::{Format, Report, Spec, Verdict};
 use std::path::PathBuf;
 
 pub(super) fn run(args: &Verify, top_down: bool, threads: Option<usize>) -> Result<u8> {
@@ -28,24 +28,29 @@ pub(super) fn run(args: &Verify, top_down: bool, threads: Option<usize>) -> Resu
     let progress = Progress::new("files");
     let report_progress = |done: u64, total: u64| progress.show(done, total);
     let checker = args.checking.checker(&spec, &args.reporting, threads).top_down(top_down).progress(&report_progress);
-    let report = checker.check_inputs(traces, &args.reading.reader(threads)?)?;
+    let report = args.reporting.with_baseline(checker)?.check_inputs(traces, &args.reading.reader(threads)?)?;
     drop(progress);
     deliver(&report, &args.reporting)
 }
 
 impl Reporting {
     pub(super) fn guard_inputs(&self, specs: &[&Spec], traces: &[PathBuf]) -> Result<()> {
-        Inputs { specs, traces }.guard(self.report.iter().map(|(_, path)| path))
+        let [read, written] = self.baseline_paths();
+        let reports = self.report.iter().map(|(_, path)| path);
+        Inputs { specs: &[&Spec::parse("")?], traces: read.cloned().as_slice() }.guard(reports.clone())?;
+        Inputs { specs, traces }.guard(reports.chain(written))
     }
 }
 
 /// Writes the reports, and gives the exit status.
 pub(super) fn deliver(report: &Report, args: &Reporting) -> Result<u8> {
     args.report.iter().try_for_each(|(format, path)| report.save(*format, path))?;
-    output::verbatim_to_stdout(|out, colour| report.write_styled(args.format, colour, out))?;
+    output::report_to_stdout(args.format == Format::Csv, |out, colour| report.write_styled(args.format, colour, out))?;
     output::to_stderr(&[report.errors.clone(), report.denials()].concat(), Severity::Error);
-    Ok(match report.verdict() {
+    args.update_baseline(report)?;
+    Ok(match report.verdict_beside_known() {
         _ if !report.errors.is_empty() => BAD_INPUT,
+        _ if args.update_baseline => 0,
         _ if !report.denials().is_empty() => 1,
         Verdict::Holds => 0,
         Verdict::Fails => 1,

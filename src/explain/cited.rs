@@ -40,6 +40,7 @@ impl<'t> Explainer<'_, 't> {
             file: table.file.to_string(),
             line: table.lines.get(row) as u64,
             near_miss: self.in_miss,
+            source: self.probe.trace().script_place(table, row),
         };
         let repeated = self
             .found

@@ -20,6 +20,9 @@ pub struct Explanation {
     pub facts: Vec<CitedFact>,
     /// The first and last stamp of the stretch in which something was due, if there is one.
     pub window: Option<[f64; 2]>,
+    /// The [source](CitedFact::source) of the fact at the time of the violation, or else of the first that has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Place>,
 }
 
 /// A fact or record of a trace.
@@ -39,6 +42,9 @@ pub struct CitedFact {
     pub line: u64,
     /// Whether it belongs to the nearest miss, and not to the violation itself.
     pub near_miss: bool,
+    /// Where in the story's own source it comes from, if the log is read with the option `source`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Place>,
 }
 
 impl Explanation {
@@ -50,6 +56,7 @@ impl Explanation {
             nearest_miss: None,
             facts: Vec::new(),
             window: None,
+            source: None,
         }
     }
 }

@@ -101,13 +101,8 @@ impl<'s> Narrator<'s> {
         }
     }
 
-    /// A sentence for each fact, when it begins. A fact without a template stands as it is written.
-    pub fn storyline(&mut self, trace: &Trace) -> impl Iterator<Item = StoryLine> {
-        trace.rows_in_order().into_iter().filter_map(move |(table, row)| self.line(trace, table, row))
-    }
-
-    /// `None` for a fact that a template leaves out.
-    pub(super) fn line(&mut self, trace: &Trace, table: &Table, row: usize) -> Option<StoryLine> {
+    /// A fact without a template stands as it is written. `None` for one that a template leaves out.
+    pub fn line(&mut self, trace: &Trace, table: &Table, row: usize) -> Option<StoryLine> {
         let atom = table.atom(row, &trace.terms);
         let text = match self.tell(&atom, table.truth) {
             Some(told) => sentence(&told)?,

@@ -109,7 +109,10 @@ impl<'s, 't> Explainer<'s, 't> {
         let formulas = self.spec.properties.iter().map(|property| property.formula.span);
         let whole = formulas.into_iter().find(|whole| whole.covers(self.body)).unwrap_or(self.body);
         let lines = self.spec.sources.lines(whole, self.broken);
+        let now = self.time(instance.point);
+        let placed = self.found.facts.iter().filter(|fact| !fact.near_miss && fact.source.is_some());
         Explanation {
+            source: placed.min_by_key(|fact| fact.time != now).and_then(|fact| fact.source.clone()),
             broken: self.spec.sources.place(self.broken),
             lines: if lines.len() > 1 { lines } else { Vec::new() },
             ..self.found.clone()

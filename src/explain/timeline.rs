@@ -5,7 +5,7 @@ use crate::spec::{Arguments, Atom, Pattern};
 use crate::term::{RECORD, Term, Value};
 use crate::time::{Runs, push_run};
 use crate::trace::{Schema, Table, Trace};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 /// One atom, or all the records that agree in the fields that a pattern names.
 #[derive(Clone, Debug)]
@@ -43,7 +43,30 @@ pub(crate) fn all_atoms(trace: &Trace) -> Vec<Atom> {
         Schema::Records { .. } | Schema::Atoms { .. } => Vec::new(),
     });
     let flags = flags.map(|name| Atom { name: Some(name), args: Arguments::Positional(Vec::new()), truth: true });
-    trace.tables.iter().map(pattern).chain(flags).collect::<indexmap::IndexSet<Atom>>().into_iter().collect()
+    trace.tables.iter().map(pattern).chain(flags).collect::<IndexSet<Atom>>().into_iter().collect()
+}
+
+/// A name alone stands for the atoms of that name too, whatever their arguments.
+pub(crate) fn with_namesakes(patterns: &[Atom], trace: &Trace) -> Vec<Atom> {
+    let is_named = |atom: &Atom| {
+        patterns.iter().any(|pattern| pattern.name == atom.name && pattern.args == Arguments::Positional(Vec::new()))
+    };
+    let all: IndexSet<Atom> = patterns.iter().cloned().chain(all_atoms(trace).into_iter().filter(is_named)).collect();
+    all.into_iter().collect()
+}
+
+/// In their order. Without a pattern, all the rows.
+pub(crate) fn rows_matching<'t>(trace: &'t Trace, patterns: &[Atom]) -> Vec<(&'t Table, usize)> {
+    let mut rows = trace.rows_in_order();
+    if !patterns.is_empty() {
+        let mut probe = Probe::new(trace, 0);
+        let mut matching = std::collections::HashSet::new();
+        for pattern in with_namesakes(patterns, trace) {
+            probe.each_row(&pattern, |table, row| _ = matching.insert((std::ptr::from_ref(table), row)));
+        }
+        rows.retain(|&(table, row)| matching.contains(&(std::ptr::from_ref(table), row)));
+    }
+    rows
 }
 
 fn is_flag(column: &crate::trace::Column) -> bool {

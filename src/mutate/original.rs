@@ -43,7 +43,7 @@ impl<'a> Original<'a> {
             let history = run(program, seed, bounds)?;
             let (work, digest) = (history.firings + history.episodes.len() as u64, digest(&history));
             let trace = history.into_trace(&format!("seed {seed}"))?;
-            let findings = checklist.examine(&trace, &mut checklist.picture_quota());
+            let findings = checklist.examine(&trace, &mut checklist.turn(false));
             Ok((work, digest, findings, checklist.keeps_traces().then_some(trace)))
         };
         let own_seeds = if program.is_random() { seeds.clone() } else { seeds.start..seeds.start + 1 };

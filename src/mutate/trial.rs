@@ -73,7 +73,7 @@ impl Trial<'_> {
             first_changed = first_changed.or(is_changed.then_some(seed));
             if is_changed || has_rates {
                 let trace = history.into_trace(&format!("seed {seed}"))?;
-                let findings = checklist.examine(&trace, &mut checklist.picture_quota());
+                let findings = checklist.examine(&trace, &mut checklist.turn(false));
                 self.note(&before.verdicts, &findings.verdicts(checklist.spec), findings.diagnoses());
                 if has_rates {
                     collector.add(findings, checklist.keeps_traces().then_some(trace));

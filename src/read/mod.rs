@@ -4,7 +4,7 @@
 //! - `source` makes chunks of text from a stream, and `scalar` makes values of small pieces of it.
 //! - `records` gathers the records of a log, and assembles traces of them.
 //! - `tree`, `csv`, `json_lines`, `text_log`, `parquet`, `sqlite` and `frame` read formats of records, and `facts` those of facts.
-//! - `format` has the table of formats, `files` finds the files of a trace, and `load` reads them.
+//! - `format` has the table of formats, `files` finds the files of a trace, `load` reads them, and `run_name` picks one.
 
 mod context;
 mod csv;
@@ -21,6 +21,7 @@ mod options;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod records;
+mod run_name;
 mod scalar;
 mod source;
 #[cfg(feature = "sqlite")]
@@ -34,4 +35,5 @@ pub(crate) use files::{files_below, files_read, folder_of_unit};
 pub(crate) use format::format_named;
 pub use frame::Frame;
 pub(crate) use options::{Dates, ReadOptions, Step};
+pub(crate) use run_name::RunName;
 pub(crate) use source::write_ahead_log;

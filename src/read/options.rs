@@ -2,6 +2,7 @@
 
 use super::file_pattern::FilePattern;
 use crate::term::{Number, Term};
+use crate::trace::ScriptPlace;
 use regex::Regex;
 
 /// Of one place of records. What is `None` is left to the reader to find out.
@@ -56,6 +57,8 @@ pub(crate) struct ReadOptions {
     /// Fields that are read as the time field is.
     pub times: Vec<String>,
     pub skip_broken: bool,
+    /// The fields that say where in the story's own source a record comes from.
+    pub source: Option<ScriptPlace>,
 }
 
 /// The time between neighbouring points of the clock.
@@ -97,7 +100,7 @@ impl Dates {
 impl ReadOptions {
     /// The fields that are needed whether or not a property names them.
     pub fn fields_with_roles(&self) -> impl Iterator<Item = &String> {
-        self.inherited_roles().chain(&self.until)
+        self.inherited_roles().chain(&self.until).chain(self.source.iter().flat_map(ScriptPlace::fields))
     }
 
     /// The end is not among them: a record without one lasts, whatever the objects around it do.

@@ -1,7 +1,7 @@
 //! A report as a flat list of located messages, for the formats that annotate source files.
 
 use super::words;
-use crate::check::{Counterexample, Diagnosis, Outcome, Report, Summary, Verdict};
+use crate::check::{Counterexample, Diagnosis, Failure, Outcome, Report, Summary, Verdict};
 use crate::error::{Diagnostic, Place, printable};
 use crate::explain::CitedFact;
 use std::cmp::Reverse;
@@ -34,7 +34,10 @@ pub(super) const ERROR_RULE: &str = "tracecheck/error";
 /// `BAID1 fails on story.trace: 3 violations`.
 pub(super) fn headline(outcome: &Outcome) -> String {
     let verb = if outcome.verdict == Verdict::Open { "is open".into() } else { outcome.verdict.to_string() };
-    let trace = outcome.trace.as_ref().map(|trace| format!(" on {trace}")).unwrap_or_default();
+    let trace = match &outcome.trace {
+        Some(trace) => format!(" on {}", words::run(trace, &outcome.by)),
+        None => words::way("", None, &outcome.by),
+    };
     printable(&format!("{} {verb}{trace}: {}", outcome.property, words::counts(outcome)))
 }
 
@@ -56,11 +59,42 @@ pub(super) fn account(outcome: &Outcome, report: &Report) -> Vec<String> {
         }
     }
     lines.extend(
-        words::replay(report, outcome)
+        words::replay(report, outcome.trace.as_deref(), &outcome.by)
             .filter(|_| outcome.verdict == Verdict::Fails)
             .map(|command| format!("Replay: {command}")),
     );
     lines.iter().map(|line| printable(line)).collect()
+}
+
+/// `NoDebt with N = gold fails on 62 of 3000 traces, soonest on log.jsonl#run=614`.
+pub(super) fn failure_headline(summary: &Summary, failure: &Failure, report: &Report) -> String {
+    let name = words::way(&summary.property, failure.part.as_deref(), &failure.bindings);
+    printable(&format!("{name} fails {}", words::occurrence(failure, report)))
+}
+
+/// As [`account`].
+pub(super) fn failure_account(summary: &Summary, failure: &Failure, report: &Report) -> Vec<String> {
+    let replay =
+        words::replay(report, failure.trace.as_deref(), &failure.by).map(|command| format!("Replay: {command}"));
+    let lines = summary.description.iter().cloned().chain(counterexample(&failure.example)).chain(replay);
+    lines.map(|line| printable(&line)).collect()
+}
+
+/// A finding for each new failure of the property that has a place in the story's own source.
+fn in_script<'a>(summary: &'a Summary, report: &'a Report) -> Vec<Finding<'a>> {
+    let finding = |failure: &'a Failure| {
+        let explanation = failure.example.explanation.as_deref()?;
+        Some(Finding {
+            level: Level::Error,
+            rule: &summary.property,
+            code: None,
+            title: failure_headline(summary, failure, report),
+            message: failure_account(summary, failure, report).join("\n"),
+            place: Some(explanation.source.as_ref()?),
+            facts: &explanation.facts,
+        })
+    };
+    words::new_failures(summary, report).into_iter().filter_map(finding).collect()
 }
 
 /// The causes that the walk reached through this property, so that its message can be read by itself.
@@ -103,9 +137,10 @@ pub(super) fn findings(report: &Report) -> Vec<Finding<'_>> {
     summaries.sort_by_key(|summary| Reverse((summary.cause, summary.gap)));
     let worst = worst_outcomes(report);
     let with_verdict = |verdict: Verdict| {
-        let chosen = summaries.iter().filter(move |summary| summary.verdict() == Some(verdict));
+        let chosen = summaries.iter().filter(move |summary| summary.verdict_beside_known() == Some(verdict));
         let worst = &worst;
         chosen.map(move |summary| match worst.get(summary.property.as_str()) {
+            Some(_) if !in_script(summary, report).is_empty() => in_script(summary, report).swap_remove(0),
             Some(outcome) => of_outcome(outcome, report),
             // A brief report need not list a trace on which the property is open.
             None => of_summary(summary, Level::Warning, "is open", overall(summary).join("\n")),
@@ -120,11 +155,17 @@ pub(super) fn findings(report: &Report) -> Vec<Finding<'_>> {
         let level = if report.is_denied(summary) { Level::Error } else { Level::Note };
         of_summary(summary, level, "holds only vacuously", "It never applied.".into())
     });
+    let known = report.properties.iter().filter(|summary| summary.is_known());
+    let known = known.map(|summary| {
+        of_summary(summary, Level::Note, "fails as known", "The baseline has all its violations.".into())
+    });
     with_verdict(Verdict::Fails)
         .chain(errors)
+        .chain(summaries.iter().flat_map(|summary| in_script(summary, report).into_iter().skip(1)))
         .chain(with_verdict(Verdict::Open))
         .chain(warnings)
         .chain(vacuous)
+        .chain(known)
         .collect()
 }
 
@@ -139,18 +180,30 @@ pub(super) fn repetitions(report: &Report) -> impl ExactSizeIterator<Item = Find
     let worst = worst_outcomes(report);
     let causes: HashSet<&String> =
         report.properties.iter().filter(|summary| summary.cause > 0).map(|summary| &summary.property).collect();
-    let is_further =
-        |outcome: &&Outcome| worst.get(outcome.property.as_str()).is_some_and(|first| !std::ptr::eq(*first, *outcome));
-    let mut outcomes: Vec<&Outcome> =
-        report.results.iter().filter(|outcome| outcome.verdict != Verdict::Holds).filter(is_further).collect();
+    // A property whose findings lie in the story's source has none for its first failing trace.
+    let placed: HashSet<&String> = report
+        .properties
+        .iter()
+        .filter(|summary| !in_script(summary, report).is_empty())
+        .map(|summary| &summary.property)
+        .collect();
+    let is_further = |outcome: &&Outcome| {
+        placed.contains(&outcome.property)
+            || worst.get(outcome.property.as_str()).is_some_and(|first| !std::ptr::eq(*first, *outcome))
+    };
+    let mut outcomes: Vec<&Outcome> = report.results.iter().filter(needs_attention).filter(is_further).collect();
     outcomes.sort_by_key(|outcome| Reverse((outcome.verdict, causes.contains(&outcome.property))));
     outcomes.into_iter().map(|outcome| of_outcome(outcome, report))
+}
+
+fn needs_attention(outcome: &&Outcome) -> bool {
+    outcome.verdict != Verdict::Holds && !outcome.is_known()
 }
 
 /// For each property, its first failure, or else the first outcome that is open.
 fn worst_outcomes(report: &Report) -> HashMap<&str, &Outcome> {
     let mut worst = HashMap::new();
-    for outcome in report.results.iter().filter(|outcome| outcome.verdict != Verdict::Holds) {
+    for outcome in report.results.iter().filter(needs_attention) {
         let known = worst.entry(outcome.property.as_str()).or_insert(outcome);
         if outcome.verdict > known.verdict {
             *known = outcome;
@@ -185,7 +238,9 @@ fn of_outcome<'a>(outcome: &'a Outcome, report: &'a Report) -> Finding<'a> {
         code: None,
         title: headline(outcome),
         message: [account(outcome, report), overall].concat().join("\n"),
-        place: explanation.map(|explanation| &explanation.broken).or(summary.map(|summary| &summary.place)),
+        place: explanation
+            .map(|explanation| explanation.source.as_ref().unwrap_or(&explanation.broken))
+            .or(summary.map(|summary| &summary.place)),
         facts: explanation.filter(|_| report.replay.is_none()).map_or(&[], |explanation| &explanation.facts),
     }
 }

@@ -89,7 +89,7 @@ fn section(report: &Report, trace: Option<&TraceSummary>) -> Value {
     json!({
         "name": name,
         "reading": trace.map(words::reading),
-        "replay": outcomes.first().and_then(|outcome| words::replay(report, outcome)),
+        "replay": outcomes.first().and_then(|outcome| words::replay(report, outcome.trace.as_deref(), &outcome.by)),
         "outcomes": outcomes.into_iter().map(outcome).collect::<Vec<_>>(),
         "diagnoses": diagnoses.map(walk).collect::<Vec<_>>(),
         "picture": report.pictures.iter().find(|picture| Some(&picture.trace) == name),

@@ -3,6 +3,7 @@
 use crate::check::Report;
 use crate::error::{Code, Diagnostic, Error, Place, Result};
 use serde::de::{DeserializeOwned, IgnoredAny};
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -14,7 +15,31 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 #[derive(serde::Deserialize)]
 struct Heading {
     version: u64,
-    mutants: Option<IgnoredAny>,
+}
+
+/// What messages call a kind of file, and how they say to make one.
+pub(super) type Description = (&'static str, &'static str);
+
+const REPORT: Description = ("report", "write one with `--format json`");
+pub(super) const BASELINE: Description =
+    ("baseline", "`--update-baseline` writes one, under a name that no file has yet");
+
+/// The command that a stored report is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stored {
+    Check,
+    Mutants,
+    Coverage,
+}
+
+impl Stored {
+    /// `Check` too for a file that cannot be read, so that loading it says why.
+    pub fn of(path: &Path) -> Stored {
+        let text = crate::text::read_text(path, u64::MAX).unwrap_or_default();
+        let members: HashMap<String, IgnoredAny> = serde_json::from_str(&text).unwrap_or_default();
+        let marks = [("mutants", Stored::Mutants), ("values", Stored::Coverage)];
+        marks.into_iter().find(|(member, _)| members.contains_key(*member)).map_or(Stored::Check, |(_, kind)| kind)
+    }
 }
 
 impl Report {
@@ -25,37 +50,44 @@ impl Report {
 
     /// As [`load`](Self::load), from a text.
     pub fn from_json(text: &str) -> Result<Report> {
-        parse("<report>", text, Report::VERSION)
+        parse("<report>", text, Report::VERSION, REPORT)
     }
-}
-
-/// Whether the file is a report of `mutate`.
-pub(crate) fn lists_mutants(path: &Path) -> bool {
-    let text = crate::text::read_text(path, u64::MAX).unwrap_or_default();
-    serde_json::from_str(&text).is_ok_and(|heading: Heading| heading.mutants.is_some())
 }
 
 /// `newest` is the last version of its format.
 pub(super) fn load<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<T> {
-    let name = path.display().to_string();
-    let text = crate::text::read_text(path, u64::MAX).map_err(|cause| Error::io(&name, &cause))?;
-    parse(&name, &text, newest)
+    load_as(path, newest, REPORT)
 }
 
-fn parse<T: DeserializeOwned>(file: &str, text: &str, newest: u32) -> Result<T> {
+pub(super) fn load_as<T: DeserializeOwned>(path: &Path, newest: u32, description: Description) -> Result<T> {
+    let name = path.display().to_string();
+    let text = crate::text::read_text(path, u64::MAX).map_err(|cause| Error::io(&name, &cause))?;
+    parse(&name, &text, newest, description)
+}
+
+pub(super) fn parse<T: DeserializeOwned>(
+    file: &str,
+    text: &str,
+    newest: u32,
+    (noun, remedy): Description,
+) -> Result<T> {
     let unreadable = |cause: serde_json::Error| {
         let message = cause.to_string();
         let message = format!(
-            "this is not a JSON report of tracecheck: {}",
+            "this is not a JSON {noun} of tracecheck: {}",
             message.split(" at line ").next().unwrap_or_default()
         );
-        let hint = if cause.is_eof() { "was the file cut off?" } else { "write one with `--format json`" };
+        let hint = match text.contains("\n<<<<<<< ") {
+            true => "it has the marks of a merge conflict",
+            false if cause.is_eof() && !text.trim().is_empty() => "was the file cut off?",
+            false => remedy,
+        };
         Diagnostic::new(Code::Report, message).at(Place::line(file, cause.line() as u64)).hint(hint)
     };
-    let Heading { version, .. } = serde_json::from_str(text).map_err(unreadable)?;
+    let Heading { version } = serde_json::from_str(text).map_err(unreadable)?;
     if version > newest.into() {
         let message =
-            format!("this report has format version {version}, and this tracecheck reads up to version {newest}");
+            format!("this {noun} has format version {version}, and this tracecheck reads up to version {newest}");
         return Err(Diagnostic::new(Code::Report, message).in_file(file).hint("install a newer tracecheck").into());
     }
     Ok(serde_json::from_str(text).map_err(unreadable)?)

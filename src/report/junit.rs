@@ -33,6 +33,7 @@ fn case(outcome: &Outcome, report: &Report) -> Case {
     let element = match outcome.verdict {
         Verdict::Holds if !denied => None,
         Verdict::Open => Some("skipped"),
+        _ if outcome.is_known() => Some("skipped"),
         _ => Some("failure"),
     };
     let problem = element.map(|element| Problem {

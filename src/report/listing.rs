@@ -1,7 +1,8 @@
-//! The formats of a report that is a flat list of items: relations, or mutants.
+//! The formats of a report that is a flat list of items: relations, mutants, changes or values.
 
 use super::findings::Finding;
 use super::junit::Case;
+use super::table::Table;
 use super::{Format, github, junit, sarif};
 use crate::error::{Code, Diagnostic, Result};
 use crate::workflow::Escape;
@@ -22,7 +23,30 @@ pub(crate) trait Listing: Serialize {
     fn findings(&self) -> Vec<Finding<'_>>;
     fn cases(&self) -> Vec<Case>;
 
+    /// Whether it has `figures`.
+    const HAS_CSV: bool = false;
+
+    /// The items, for a spreadsheet.
+    fn figures(&self) -> Table {
+        Table { header: Vec::new(), rows: Vec::new() }
+    }
+
+    /// By default the text report as an indented block, in which users' text stays text.
+    fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "## {}{}\n", Self::ITEMS[..1].to_uppercase(), &Self::ITEMS[1..])?;
+        self.write_text("    ", out)
+    }
+
+    fn write_text(&self, indent: &str, out: &mut dyn Write) -> io::Result<()> {
+        let mut lines = self.lines().into_iter().chain([String::new(), self.totals()]);
+        lines.try_for_each(|line| writeln!(out, "{}", format!("{indent}{line}").trim_end()))
+    }
+
     fn allow_format(format: Format) -> Result<()> {
+        if format == Format::Csv && !Self::HAS_CSV {
+            let fault = Diagnostic::new(Code::Usage, format!("there is no CSV report of {}", Self::ITEMS));
+            return Err(fault.hint("scripts can read `--format json`").into());
+        }
         if format != Format::Html {
             return Ok(());
         }
@@ -31,17 +55,11 @@ pub(crate) trait Listing: Serialize {
     }
 
     fn write_as(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
-        let write_text = |indent: &str, out: &mut dyn Write| {
-            let mut lines = self.lines().into_iter().chain([String::new(), self.totals()]);
-            lines.try_for_each(|line| writeln!(out, "{}", format!("{indent}{line}").trim_end()))
-        };
+        Self::allow_format(format).map_err(io::Error::other)?;
         match format {
-            Format::Text => Escape::LOOKALIKE.write(out, |out| write_text("", out)),
-            // An indented block, in which users' text stays text.
-            Format::Markdown => Escape::LOOKALIKE.write(out, |out| {
-                writeln!(out, "## {}{}\n", Self::ITEMS[..1].to_uppercase(), &Self::ITEMS[1..])?;
-                write_text("    ", out)
-            }),
+            Format::Text => Escape::LOOKALIKE.write(out, |out| self.write_text("", out)),
+            Format::Markdown => Escape::LOOKALIKE.write(out, |out| self.write_markdown(out)),
+            Format::Csv => self.figures().write_csv(out),
             Format::Json => Escape::JSON.write(out, |out| {
                 serde_json::to_writer_pretty(&mut *out, self)?;
                 writeln!(out)
@@ -54,7 +72,7 @@ pub(crate) trait Listing: Serialize {
                 github::write_findings(self.findings(), out)?;
                 writeln!(out, "{}", self.totals())
             }
-            Format::Html => Self::allow_format(format).map_err(io::Error::other),
+            Format::Html => Ok(()),
         }
     }
 

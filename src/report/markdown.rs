@@ -1,26 +1,30 @@
 //! Markdown, for a job summary or a comment on a pull request.
 
-use super::findings::{account, headline};
-use super::{evidence, tree, words};
+use super::findings::{account, failure_account, failure_headline, headline};
+use super::table::plain_markdown as plain;
+use super::{baseline, evidence, groups, tree, words};
 use crate::check::{Diagnosis, Outcome, Report, Summary, Verdict};
 use crate::error::{Severity, printable};
 use std::io::{Result, Write};
 
-/// On how many traces each property's failure is written out.
+/// How many of a property's failures are written out, and how many more are named.
 const FAILURES_IN_FULL: usize = 3;
-
-/// Markdown lets a backslash make any ASCII punctuation plain.
-fn plain(text: &str) -> String {
-    let escape =
-        |c: char| (c.is_ascii_punctuation() && !",;'\"%=?/".contains(c)).then_some('\\').into_iter().chain([c]);
-    printable(text).chars().flat_map(escape).collect()
-}
+const MOST_FAILURES: usize = 100;
 
 /// The fence is longer than any row of backticks in the text.
 fn block(lines: &[String], out: &mut dyn Write) -> Result<()> {
     let longest = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     writeln!(out, "{fence}text\n{}\n{fence}\n", lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"))
+}
+
+fn list(title: &str, lines: &[String], out: &mut dyn Write) -> Result<()> {
+    if lines.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "### {}\n", plain(title))?;
+    lines.iter().try_for_each(|line| writeln!(out, "- {}", plain(line)))?;
+    writeln!(out)
 }
 
 fn mark(verdict: Option<Verdict>) -> &'static str {
@@ -45,6 +49,10 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
         .filter(|summary| summary.checked() > 0)
         .try_for_each(|summary| row(summary, report, out))?;
     writeln!(out)?;
+    if let Some(table) = groups::overview(report) {
+        writeln!(out, "### By setting\n")?;
+        table.write_markdown(out)?;
+    }
     let ranking = words::ranked_causes(report);
     if report.trace_count > 1 && !ranking.is_empty() {
         writeln!(
@@ -61,12 +69,21 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
         .try_for_each(|diagnosis| drawn(diagnosis, report, out))?;
     let (causes, others): (Vec<_>, Vec<_>) = report.properties.iter().partition(|summary| summary.cause > 0);
     for summary in causes.into_iter().chain(others) {
-        let failures = report
-            .results
-            .iter()
-            .filter(|outcome| outcome.property == summary.property && outcome.verdict == Verdict::Fails);
-        failures.take(FAILURES_IN_FULL).try_for_each(|outcome| failure(outcome, report, out))?;
+        let ways = words::new_failures(summary, report);
+        for own in ways.iter().take(FAILURES_IN_FULL) {
+            writeln!(out, "### {}\n", plain(&failure_headline(summary, own, report)))?;
+            block(&failure_account(summary, own, report), out)?;
+        }
+        let others: Vec<String> =
+            ways.iter().skip(FAILURES_IN_FULL).map(|own| failure_headline(summary, own, report)).collect();
+        list(&format!("Other failures of {}", summary.property), &others[..others.len().min(MOST_FAILURES)], out)?;
+        let outcomes =
+            report.results.iter().filter(|outcome| outcome.property == summary.property && outcome.fails_anew());
+        outcomes
+            .take(if ways.is_empty() { FAILURES_IN_FULL } else { 0 })
+            .try_for_each(|outcome| failure(outcome, report, out))?;
     }
+    baseline::sections(report).iter().try_for_each(|(title, lines)| list(title, lines, out))?;
     for lines in report.properties.iter().map(evidence::lines) {
         if let Some((heading, others)) = lines.split_first() {
             writeln!(out, "### {}\n", plain(heading))?;
@@ -100,7 +117,7 @@ fn row(summary: &Summary, report: &Report, out: &mut dyn Write) -> Result<()> {
         out,
         "| {} | {} | {} | {} |",
         plain(&summary.property),
-        mark(summary.verdict()),
+        if summary.is_known() { "✗ known" } else { mark(summary.verdict()) },
         plain(&result),
         plain(summary.description.as_deref().unwrap_or_default())
     )

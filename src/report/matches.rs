@@ -1,8 +1,8 @@
 //! The matches of a query, as a table, JSON Lines or CSV.
 
+use super::table::Table;
 use super::words::counted;
-use crate::check::{Matches, Shown};
-use crate::error::printable;
+use crate::check::Matches;
 use crate::workflow::Escape;
 use indexmap::IndexMap;
 use std::io::{Result, Write};
@@ -32,22 +32,12 @@ pub(crate) fn write_matches(matches: &Matches, format: ListFormat, out: &mut dyn
             writeln!(out, "match")?;
             matches.rows.iter().try_for_each(|_| writeln!(out, "true"))
         }
-        ListFormat::Csv => {
-            // The writer's own errors hide a closed pipe, so it writes to memory.
-            let mut csv = csv::Writer::from_writer(Vec::new());
-            csv.write_record(&matches.columns)?;
-            matches.rows.iter().try_for_each(|row| csv.write_record(row.iter().map(cell)))?;
-            out.write_all(&csv.into_inner().map_err(|failure| failure.into_error())?)
-        }
+        ListFormat::Csv => as_table(matches).write_csv(out),
     }
 }
 
-/// A spreadsheet would run a text that starts like a formula, so that gets an apostrophe before it.
-fn cell(value: &Shown) -> String {
-    let text = value.as_str();
-    let like_formula =
-        text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n']) && value.as_f64().is_none();
-    if like_formula { format!("'{text}") } else { text.into() }
+fn as_table(matches: &Matches) -> Table {
+    Table { header: matches.columns.clone(), rows: matches.rows.clone() }
 }
 
 /// The table for a terminal.
@@ -58,22 +48,8 @@ impl std::fmt::Display for Matches {
 }
 
 fn table(matches: &Matches, out: &mut dyn Write) -> Result<()> {
-    let header = matches.columns.iter().map(|name| printable(name)).collect();
-    let body = matches.rows.iter().map(|row| row.iter().map(|value| printable(value.as_str())).collect());
-    let lines: Vec<Vec<String>> = [header].into_iter().chain(body).collect();
-    let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0).min(60);
-    let widths: Vec<usize> = (0..matches.columns.len()).map(width).collect();
-    for line in lines.iter().filter(|line| !matches.rows.is_empty() && !line.is_empty()) {
-        writeln!(
-            out,
-            "{}",
-            line.iter()
-                .zip(&widths)
-                .map(|(cell, width)| format!("{cell:width$}"))
-                .collect::<Vec<_>>()
-                .join("  ")
-                .trim_end()
-        )?;
+    if !matches.rows.is_empty() && !matches.columns.is_empty() {
+        as_table(matches).lines().iter().try_for_each(|line| writeln!(out, "{line}"))?;
     }
     let shown = if matches.total > matches.rows.len() as u128 {
         format!(", the first {} shown", matches.rows.len())

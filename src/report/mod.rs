@@ -1,8 +1,12 @@
 //! One module a format, each rendering the same [`Report`].
 
+mod baseline;
+mod comparison;
+mod coverage;
 mod evidence;
 mod findings;
 mod github;
+mod groups;
 mod html;
 mod job_summary;
 mod json;
@@ -14,18 +18,19 @@ mod mutants;
 mod overview;
 mod proofs;
 mod sarif;
+mod table;
 mod text;
 mod tree;
 mod uri;
 mod why;
 mod words;
 
-pub(crate) use json::lists_mutants;
+pub(crate) use json::Stored;
 pub(crate) use listing::Listing;
 pub(crate) use matches::{ListFormat, write_matches};
 pub(crate) use overview::{write_contents, write_timeline};
 pub(crate) use why::write_why;
-pub(crate) use words::counted;
+pub(crate) use words::{counted, shell_word};
 
 use crate::check::Report;
 use crate::error::Code;
@@ -52,10 +57,12 @@ pub enum Format {
     Html,
     /// One JSON document.
     Json,
+    /// The rates of each property, and of each setting if there are several.
+    Csv,
 }
 
 /// The names that `--format` takes.
-pub(crate) const FORMATS: [(&str, Format); 7] = [
+pub(crate) const FORMATS: [(&str, Format); 8] = [
     ("text", Format::Text),
     ("json", Format::Json),
     ("junit", Format::Junit),
@@ -63,6 +70,7 @@ pub(crate) const FORMATS: [(&str, Format); 7] = [
     ("github", Format::Github),
     ("markdown", Format::Markdown),
     ("html", Format::Html),
+    ("csv", Format::Csv),
 ];
 
 impl std::str::FromStr for Format {
@@ -108,6 +116,7 @@ impl Report {
             Format::Markdown => Escape::LOOKALIKE.write(out, |out| markdown::write(self, out)),
             // Users' text stands only in the page's JSON.
             Format::Html => Escape::JSON.write(out, |out| html::write(self, out)),
+            Format::Csv => groups::figures(self).write_csv(out),
             Format::Json => Escape::JSON.write(out, |out| json::write(self, out)),
         }
     }

@@ -1,7 +1,7 @@
 //! The report for a terminal.
 
-use super::{evidence, tree, words};
-use crate::check::{Diagnosis, Outcome, Report, Summary, Verdict};
+use super::{baseline, evidence, groups, tree, words};
+use crate::check::{Bindings, Diagnosis, Failure, Outcome, Report, Summary, Verdict};
 use crate::error::{Severity, printable};
 use crate::explain::Explanation;
 use anstyle::{AnsiColor, Style};
@@ -9,6 +9,9 @@ use std::io::{Result, Write};
 
 /// More traces than this are summed up property by property.
 const TRACES_IN_FULL: u64 = 3;
+/// Of the ways in which one property fails.
+const FAILURES_IN_FULL: usize = 3;
+const FAILURES_NAMED: usize = 20;
 
 struct Page<'a> {
     report: &'a Report,
@@ -35,6 +38,10 @@ pub(super) fn write(report: &Report, colour: bool, out: &mut dyn Write) -> Resul
     if report.results.iter().any(|outcome| outcome.trace.is_none()) {
         page.section(&page.styled(Style::new().bold(), "All traces together"), None)?;
     }
+    if let Some(table) = groups::overview(report) {
+        page.list("By setting", &table.lines())?;
+    }
+    baseline::sections(report).iter().try_for_each(|(title, lines)| page.list(title, lines))?;
     for lines in report.properties.iter().map(evidence::lines) {
         if let Some((heading, others)) = lines.split_first() {
             page.line(&page.styled(Style::new().bold(), heading))?;
@@ -66,6 +73,10 @@ impl Page<'_> {
         }
     }
 
+    fn verdict_or_known(&self, verdict: Option<Verdict>, is_known: bool) -> String {
+        if is_known { self.styled(AnsiColor::Yellow.on_default(), "✗ known") } else { self.verdict(verdict) }
+    }
+
     fn line(&mut self, line: &str) -> Result<()> {
         writeln!(self.out, "{}", line.trim_end())
     }
@@ -83,21 +94,22 @@ impl Page<'_> {
             .diagnoses
             .iter()
             .filter(|diagnosis| diagnosis.trace.as_deref() == trace)
-            .try_for_each(|diagnosis| self.diagnosis(diagnosis))
+            .try_for_each(|diagnosis| self.diagnosis(diagnosis, ""))
     }
 
     fn outcome(&mut self, outcome: &Outcome) -> Result<()> {
         let description = self.report.summary(&outcome.property).and_then(|summary| summary.description.as_deref());
         let remarks = [printable(&words::counts(outcome)), self.faint(description.unwrap_or_default())];
         let remarks: Vec<String> = remarks.into_iter().filter(|remark| !remark.is_empty()).collect();
-        let name = printable(&outcome.property);
+        let setting = Some(&outcome.by).filter(|_| outcome.trace.is_none()).cloned().unwrap_or_default();
+        let name = printable(&words::way(&outcome.property, None, &setting));
         self.line(&format!(
             "  {}  {name:width$}  {}",
-            self.verdict(Some(outcome.verdict)),
+            self.verdict_or_known(Some(outcome.verdict), outcome.is_known()),
             remarks.join("  "),
             width = self.width
         ))?;
-        self.counterexamples(outcome)
+        if outcome.is_known() { Ok(()) } else { self.counterexamples(outcome) }
     }
 
     /// The first counterexample is explained in full, and the others in a line each.
@@ -143,18 +155,15 @@ impl Page<'_> {
     }
 
     fn checked(&self) -> impl Iterator<Item = &Summary> {
-        let is_global =
-            |summary: &Summary| self.report.outcome(&summary.property).is_some_and(|outcome| outcome.trace.is_none());
-        self.report.properties.iter().filter(move |summary| summary.checked() > 0 && !is_global(summary))
+        self.report.properties.iter().filter(|summary| summary.checked() > 0 && !self.report.is_over_all(summary))
     }
 
     fn rates(&mut self) -> Result<()> {
-        let noun = if self.report.replay.is_some() { "run" } else { "trace" };
-        let mut lines = vec![self.styled(Style::new().bold(), &words::counted(self.report.trace_count, noun))];
+        let mut lines = vec![self.styled(Style::new().bold(), &words::traces(self.report))];
         for summary in self.checked() {
             lines.push(format!(
                 "  {}  {:width$}  {}",
-                self.verdict(summary.verdict()),
+                self.verdict_or_known(summary.verdict(), summary.is_known()),
                 printable(&summary.property),
                 words::share(summary),
                 width = self.width
@@ -171,32 +180,65 @@ impl Page<'_> {
         self.rates()?;
         let ranking = words::ranked_causes(report);
         if !ranking.is_empty() {
-            self.line(&self.styled(bold, "Causes, most frequent first"))?;
-            ranking.iter().try_for_each(|line| self.line(&format!("  {}", printable(line))))?;
-            self.line("")?;
+            self.list("Causes, most frequent first", &ranking)?;
         }
         for summary in report.properties.iter().filter(|summary| !summary.failing.is_empty()) {
-            let Some(outcome) = report
-                .results
-                .iter()
-                .find(|outcome| outcome.property == summary.property && outcome.verdict == Verdict::Fails)
-            else {
-                continue;
-            };
-            self.line(&self.styled(bold, &format!("First failure of {}: {}", summary.property, summary.failing[0])))?;
-            if let Some(command) = words::replay(report, outcome) {
-                self.line(&format!("  replay: {}", printable(&command)))?;
+            let is_first = |outcome: &&Outcome| outcome.property == summary.property && outcome.fails_anew();
+            let Some(first) = report.results.iter().find(is_first) else { continue };
+            let trace = words::run(&summary.failing[0], &first.by);
+            let failures = words::new_failures(summary, report);
+            if failures.is_empty() {
+                self.line(&self.styled(bold, &format!("First failure of {}: {trace}", summary.property)))?;
+                self.replay(first.trace.as_deref(), &first.by)?;
+                self.outcome(first)?;
+            } else {
+                self.failures(summary, &failures)?;
             }
-            self.outcome(outcome)?;
             self.line("")?;
-            let own = |diagnosis: &&Diagnosis| diagnosis.root == summary.property && diagnosis.trace == outcome.trace;
-            report.diagnoses.iter().filter(own).try_for_each(|diagnosis| self.diagnosis(diagnosis))?;
+            let own = |diagnosis: &&Diagnosis| diagnosis.root == summary.property && diagnosis.trace == first.trace;
+            report
+                .diagnoses
+                .iter()
+                .filter(own)
+                .try_for_each(|diagnosis| self.diagnosis(diagnosis, &format!(" on {trace}")))?;
         }
         Ok(())
     }
 
-    fn diagnosis(&mut self, diagnosis: &Diagnosis) -> Result<()> {
-        self.line(&self.styled(Style::new().bold(), &format!("Diagnosis of {}", diagnosis.root)))?;
+    fn replay(&mut self, trace: Option<&str>, by: &Bindings) -> Result<()> {
+        let command = words::replay(self.report, trace, by);
+        command.map_or(Ok(()), |command| self.line(&format!("      replay: {}", printable(&command))))
+    }
+
+    /// The first few in full, and the next in a line each.
+    fn failures(&mut self, summary: &Summary, failures: &[&Failure]) -> Result<()> {
+        let ways =
+            words::counted(failures.len() as u64, if self.report.baseline.is_some() { "new way" } else { "way" });
+        let title = self.styled(Style::new().bold(), &format!("{} fails in {ways}", summary.property));
+        self.line(&format!("{title}  {}", self.faint(summary.description.as_deref().unwrap_or_default())))?;
+        for (position, failure) in failures.iter().take(FAILURES_NAMED).enumerate() {
+            let name = words::way("", failure.part.as_deref(), &failure.bindings);
+            let parts = [name.trim_start(), &words::occurrence(failure, self.report)];
+            self.line(&format!("  {}", printable(parts.join(": ").trim_start_matches(": "))))?;
+            if position < FAILURES_IN_FULL {
+                self.replay(failure.trace.as_deref(), &failure.by)?;
+                if let Some(explanation) = &failure.example.explanation {
+                    self.explanation(&failure.example.heading(), explanation)?;
+                }
+            }
+        }
+        let more = Some(failures.len().saturating_sub(FAILURES_NAMED)).filter(|more| *more > 0);
+        more.map_or(Ok(()), |more| self.line(&format!("  {}", self.faint(&format!("and {more} more")))))
+    }
+
+    fn list(&mut self, title: &str, lines: &[String]) -> Result<()> {
+        self.line(&self.styled(Style::new().bold(), title))?;
+        lines.iter().try_for_each(|line| self.line(&format!("  {}", printable(line))))?;
+        self.line("")
+    }
+
+    fn diagnosis(&mut self, diagnosis: &Diagnosis, on_trace: &str) -> Result<()> {
+        self.line(&self.styled(Style::new().bold(), &format!("Diagnosis of {}{on_trace}", diagnosis.root)))?;
         let rows = tree::rows(diagnosis, self.report);
         let width =
             rows.iter().map(|row| row.branches.chars().count() + row.name.chars().count()).max().unwrap_or(0).min(200);

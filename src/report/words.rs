@@ -1,6 +1,6 @@
 //! Phrases that several formats share.
 
-use crate::check::{Diagnosis, Outcome, Rate, Report, Summary, TraceSummary, Verdict};
+use crate::check::{Bindings, Diagnosis, Failure, Outcome, Rate, Report, Shown, Summary, TraceSummary, Verdict};
 use crate::error::Place;
 use crate::explain::{CitedFact, Explanation};
 
@@ -21,15 +21,66 @@ pub(super) fn shortened(text: &str, most: usize) -> String {
 /// `3 violations, 2 pending`, or nothing for a property that simply holds.
 pub(super) fn counts(outcome: &Outcome) -> String {
     let violations = (outcome.violations > 0).then(|| counted(outcome.violations, "violation"));
-    let pending = (outcome.pending > 0).then(|| format!("{} pending at the end of the trace", outcome.pending));
+    let known = (outcome.known > 0).then(|| format!("{} of them known", outcome.known));
+    let is_undecided = outcome.confidence.is_some() && outcome.settled == Some(false);
+    let pending =
+        (outcome.pending > 0 && !is_undecided).then(|| format!("{} pending at the end of the trace", outcome.pending));
     let vacuous = outcome.vacuous.then(|| "vacuously: it never applied".to_owned());
-    let counts = [violations, pending, vacuous].into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let counts = [violations, known, pending, vacuous].into_iter().flatten().collect::<Vec<_>>().join(", ");
     let parts = [counts].into_iter().filter(|counts| !counts.is_empty()).chain(outcome.rates.iter().map(rate));
-    parts.collect::<Vec<_>>().join("; ")
+    parts.chain(sureness(outcome)).collect::<Vec<_>>().join("; ")
+}
+
+/// `these runs do not settle it (95% interval 0.83 to 0.99)`.
+fn sureness(outcome: &Outcome) -> Option<String> {
+    let confidence = (outcome.confidence.unwrap_or(0.95) * 1e6).round() / 1e4;
+    let spans =
+        outcome.rates.iter().filter_map(|rate| rate.interval).map(|[low, high]| format!("{low:.3} to {high:.3}"));
+    let spans =
+        spans.reduce(|all, next| format!("{all}, {next}")).map(|spans| format!(" ({confidence}% interval {spans})"));
+    let verdict = if outcome.settled? { outcome.confidence.map(|_| "settled")? } else { "these runs do not settle it" };
+    Some(verdict.to_owned() + &spans.unwrap_or_default())
+}
+
+/// `NoDebt with N = gold`.
+pub(super) fn way(property: &str, part: Option<&str>, bindings: &Bindings) -> String {
+    let part = part.map(|part| format!(" in `{}`", shortened(part, 60))).unwrap_or_default();
+    let bindings =
+        if bindings.is_empty() { String::new() } else { format!(" with {}", shortened(&bindings.listed(), 200)) };
+    format!("{property}{part}{bindings}")
+}
+
+/// `on 62 of 3000 traces, soonest on log.jsonl#run=614`.
+pub(super) fn occurrence(failure: &Failure, report: &Report) -> String {
+    match &failure.trace {
+        Some(trace) if report.trace_count > 1 => {
+            let soonest = if failure.traces > 1 { "soonest on " } else { "" };
+            format!("on {} of {}, {soonest}{}", failure.traces, traces(report), run(trace, &failure.by))
+        }
+        _ => counted(failure.violations, "violation"),
+    }
+}
+
+/// `50 runs`, or `50 traces`.
+pub(super) fn traces(report: &Report) -> String {
+    counted(report.trace_count, if report.replay.is_some() { "run" } else { "trace" })
+}
+
+/// A trace, with those of its parameters that its name does not have.
+pub(super) fn run(name: &str, by: &Bindings) -> String {
+    let others = by.iter().filter(|(parameter, value)| {
+        !is_swept(name, parameter, value) && !name.contains(&format!("{parameter}={value}"))
+    });
+    let others = Bindings::of(others.map(|(parameter, value)| (parameter.into(), value.clone())));
+    if others.is_empty() { name.into() } else { format!("{name} ({})", others.listed()) }
+}
+
+fn is_swept(run: &str, constant: &str, value: &Shown) -> bool {
+    run.contains(&format!(" {constant} = {value}"))
 }
 
 /// `rate(Fed) = 0.95 (38 of 40, 2 of them vacuously)`.
-fn rate(Rate { formula, value, holds, traces, vacuous }: &Rate) -> String {
+fn rate(Rate { formula, value, holds, traces, vacuous, .. }: &Rate) -> String {
     let formula = shortened(formula, 80);
     let Some(value) = value else { return format!("{formula} has no value, since no trace counts") };
     let vacuous = if *vacuous > 0 { format!(", {vacuous} of them vacuously") } else { String::new() };
@@ -54,6 +105,12 @@ pub(super) fn cause(name: &str, report: &Report) -> String {
         Some(description) => format!("Cause: {name} ({description})."),
         None => format!("Cause: {name}."),
     }
+}
+
+/// Its new failures, if the report has several traces and tells them apart.
+pub(super) fn new_failures<'r>(summary: &'r Summary, report: &Report) -> Vec<&'r Failure> {
+    let is_listed = |failure: &&Failure| !failure.known && failure.trace.is_some() && report.trace_count > 1;
+    summary.failures.iter().filter(is_listed).collect()
 }
 
 /// What a diagnosis comes to, a sentence each.
@@ -86,15 +143,17 @@ pub(super) fn conclusions(diagnosis: &Diagnosis, report: &Report) -> Vec<String>
 
 /// `26 properties: 23 hold, 3 fail`.
 pub(super) fn totals(report: &Report) -> String {
+    let is_known = |summary: &&Summary| summary.is_known() && summary.open == 0;
+    let others = report.properties.iter().filter(|summary| !is_known(summary));
     let count =
-        |verdict: Option<Verdict>| report.properties.iter().filter(|summary| summary.verdict() == verdict).count();
+        |verdict: Option<Verdict>| others.clone().filter(|summary| summary.verdict_beside_known() == verdict).count();
     let parts = [
-        (Some(Verdict::Holds), "holds", "hold"),
-        (Some(Verdict::Fails), "fails", "fail"),
-        (Some(Verdict::Open), "open", "open"),
-        (None, "not checked", "not checked"),
+        (count(Some(Verdict::Holds)), "holds", "hold"),
+        (count(Some(Verdict::Fails)), "fails", "fail"),
+        (report.properties.iter().filter(is_known).count(), "fails as known", "fail as known"),
+        (count(Some(Verdict::Open)), "open", "open"),
+        (count(None), "not checked", "not checked"),
     ];
-    let parts = parts.map(|(verdict, one, many)| (count(verdict), one, many));
     let mut parts: Vec<String> = parts
         .iter()
         .filter(|(count, ..)| *count > 0)
@@ -137,14 +196,15 @@ fn excerpt(place: &Place, skipped: usize) -> (String, String) {
 /// `story.trace:12, at 7: likes(ann, bob) “Ann likes Bob”`.
 pub(super) fn cited(fact: &CitedFact) -> String {
     let story = fact.story.as_ref().map(|story| format!("  “{story}”")).unwrap_or_default();
-    format!("{}, at {}: {}{story}", Place::line(&fact.file, fact.line), fact.time, fact.atom)
+    let source = fact.source.as_ref().map(|source| format!("  from {source}")).unwrap_or_default();
+    format!("{}, at {}: {}{story}{source}", Place::line(&fact.file, fact.line), fact.time, fact.atom)
 }
 
 /// `holds on 97 of 100: 97.0% (95% interval 91.5% to 99.0%), 3 fail`.
 pub(super) fn share(summary: &Summary) -> String {
     let (rate, [low, high]) =
         (summary.rate.unwrap_or(0.0) * 100.0, summary.interval.unwrap_or_default().map(|bound| bound * 100.0));
-    let others = [(summary.open, "open"), (summary.vacuous, "vacuously")];
+    let others = [(summary.known, "known to fail"), (summary.open, "open"), (summary.vacuous, "vacuously")];
     let others: String =
         others.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!(", {count} {word}")).collect();
     let applied = summary.applied_rate.map(|rate| {
@@ -163,7 +223,7 @@ pub(super) fn share(summary: &Summary) -> String {
 pub(super) fn failing_traces(summary: &Summary) -> Option<String> {
     const NAMED: usize = 8;
     let named = &summary.failing[..summary.failing.len().min(NAMED)];
-    let more = Some(summary.fails - named.len() as u64)
+    let more = Some(summary.fails.saturating_sub(summary.known).saturating_sub(named.len() as u64))
         .filter(|more| *more > 0)
         .map(|more| format!(" and {more} more"))
         .unwrap_or_default();
@@ -184,7 +244,16 @@ pub(super) fn ranked_causes(report: &Report) -> Vec<String> {
     blames.into_iter().map(line).collect()
 }
 
-/// The command that writes the simulated run of an outcome again.
-pub(super) fn replay(report: &Report, outcome: &Outcome) -> Option<String> {
-    Some(format!("{} {}", report.replay.as_ref()?, outcome.trace.as_ref()?.strip_prefix("seed ")?))
+/// The command that writes a simulated run again.
+pub(super) fn replay(report: &Report, trace: Option<&str>, by: &Bindings) -> Option<String> {
+    let (command, name) = report.replay.as_ref().zip(trace)?;
+    let swept = by.iter().filter(|(constant, value)| is_swept(name, constant, value));
+    let settings: String =
+        swept.map(|(constant, value)| format!(" --set {}", shell_word(&format!("{constant}={value}")))).collect();
+    Some(format!("{command} {}{settings}", name.strip_prefix("seed ")?.split(' ').next()?))
+}
+
+pub(crate) fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "_-./=".contains(c));
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', "'\\''")) }
 }

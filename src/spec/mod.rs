@@ -123,6 +123,10 @@ impl Spec {
         own.chain(self.foreign.constants.iter().map(String::as_str))
     }
 
+    pub(crate) fn has_sort(&self, name: &str) -> bool {
+        self.statements.iter().any(|statement| matches!(statement, Statement::Sort(own, _) if own.text == name))
+    }
+
     /// Fails for a model that stands for a family of runs.
     pub(crate) fn one_run(&self) -> Result<()> {
         let [first, _, ..] = self.foreign.runs.as_slice() else { return Ok(()) };

@@ -28,6 +28,11 @@ impl Role {
     pub fn may_lack_value(self) -> bool {
         matches!(self, Role::Computed | Role::Picked)
     }
+
+    /// Such a variable has another value each time that the same thing goes wrong.
+    pub fn says_when_or_where(self) -> bool {
+        matches!(self, Role::Time | Role::Stamp | Role::Trace)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

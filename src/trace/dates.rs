@@ -1,7 +1,7 @@
 //! The dates of a log's points, as reports print them.
 
 use super::{Column, Ints};
-use crate::term::date::iso;
+use crate::term::date::{iso, seconds};
 use crate::term::{Number, Terms};
 use crate::time::{Clock, gallop};
 use jiff::Timestamp;
@@ -41,6 +41,24 @@ impl WrittenDates {
             DateUnit::Seconds => written_like(&earlier, stamp),
         }
         .unwrap_or_else(|| stamp.to_string())
+    }
+
+    /// A date that the log has, or any other in ISO 8601 or in the log's unit.
+    pub fn stamp_of(&self, date: &str, clock: &Clock, terms: &Terms) -> Option<Number> {
+        let is_written = |index: &usize| terms.term(self.dates.get(*index)).plain() == date;
+        if let Some(index) = (0..self.points.len()).find(is_written) {
+            return Some(clock.stamp(self.points.get(index) as u64));
+        }
+        let is_time_of_day = clock.stamp(0) < Number::from(86_400_i64);
+        let moment =
+            iso(date).or_else(|| iso(&format!("1970-01-01T{date}")).filter(|_| is_time_of_day && date.contains(':')));
+        match (self.unit, Number::parse(date)) {
+            (DateUnit::Epoch { places }, Some(count)) => count.over(10u64.pow(places).into()),
+            (DateUnit::Months, _) => {
+                moment.map(|(day, _)| Number::from(i64::from(day.year()) * 12 + i64::from(day.month()) - 1))
+            }
+            (DateUnit::Epoch { .. } | DateUnit::Seconds, _) => moment.map(seconds),
+        }
     }
 }
 

@@ -10,6 +10,7 @@ mod ints;
 mod origin;
 mod remarks;
 mod rows;
+mod script;
 mod table;
 
 pub(crate) use column::Column;
@@ -20,9 +21,10 @@ pub(crate) use ints::{Ints, IntsBuilder};
 pub(crate) use origin::Origin;
 pub(crate) use remarks::{Doubt, Reliance, Remarks};
 pub(crate) use rows::{Batch, Rows};
+pub(crate) use script::ScriptPlace;
 pub(crate) use table::{CLASS_FIELD, Postings, Schema, Table, Times};
 
-use crate::error::{Code, Diagnostic};
+use crate::error::{Code, Diagnostic, Place, nearest};
 use crate::term::{Number, Term, Terms, Value};
 use crate::time::Clock;
 use foldhash::HashMap;
@@ -64,6 +66,8 @@ pub(crate) struct LogInfo {
     pub has_stamp_fields: bool,
     /// Whether it was read with `until`, `hold` or `step`, so that a record and its time do not say all of it.
     pub has_spans: bool,
+    /// Those of the `read` statements.
+    pub script_places: Vec<ScriptPlace>,
 }
 
 impl Trace {
@@ -145,6 +149,15 @@ impl Trace {
         self.atom_tables(Value::MISSING)
     }
 
+    /// The field, read or not, that `name` is most likely a slip for.
+    pub(crate) fn nearest_field(&self, name: &str) -> Option<&str> {
+        let read = self.tables.iter().filter_map(|table| match &table.schema {
+            Schema::Records { fields, .. } => Some(fields),
+            Schema::Atoms { .. } => None,
+        });
+        nearest(name, read.flatten().chain(self.log.iter().flat_map(|log| &log.skipped_fields)).map(String::as_str))
+    }
+
     /// Every row, by its start and then in the order of its file.
     pub(crate) fn rows_in_order(&self) -> Vec<(&Table, usize)> {
         let mut rows: Vec<_> =
@@ -164,6 +177,19 @@ impl Trace {
     /// Whether it is a log whose records, each with its time, say all of it.
     pub(crate) fn is_plain_log(&self) -> bool {
         self.log.as_ref().is_some_and(|log| !log.has_spans)
+    }
+
+    /// Where in the story's own source a record comes from, if it says so.
+    pub(crate) fn script_place(&self, table: &Table, row: usize) -> Option<Place> {
+        self.log.as_ref()?.script_places.iter().find_map(|place| place.of(table, row, &self.terms))
+    }
+
+    /// The stamp of a time that is written as reports write this trace's times.
+    pub(crate) fn stamp_of(&self, time: &str) -> Option<Number> {
+        match self.log.as_ref().and_then(|log| log.dates.as_ref()) {
+            Some(dates) => dates.stamp_of(time, &self.clock, &self.terms),
+            None => Number::parse(time),
+        }
     }
 
     /// A point's date, as a dated log wrote it.

@@ -1,6 +1,9 @@
 //! Tests that drive the real binary. They are one target, so that they are linked once.
 
+mod baseline;
 mod codes;
+mod compare;
+mod coverage;
 mod diagnosis;
 mod episodes;
 mod errors;
@@ -8,6 +11,7 @@ mod evidence;
 mod explanations;
 mod find;
 mod formulas;
+mod gate;
 mod github;
 mod html;
 mod init;
@@ -21,6 +25,7 @@ mod mutate;
 mod outputs;
 mod plain_text;
 mod plans;
+mod playthroughs;
 mod prove;
 mod rates;
 mod readers;
@@ -32,6 +37,7 @@ mod slips;
 #[cfg(unix)]
 mod stale_runs;
 mod support;
+mod sweeps;
 mod terminal;
 mod values;
 mod verdicts;

@@ -60,8 +60,8 @@ fn given_counts_only_the_runs_that_meet_it() {
 #[test]
 fn every_report_gives_the_value_of_a_rate() {
     let formula = "rate(Clue given applies(Clue)) >= 80%";
-    let rate =
-        json!({"formula": "rate(Clue given applies(Clue))", "value": 0.25, "holds": 1, "traces": 4, "vacuous": 0});
+    let rate = json!({"formula": "rate(Clue given applies(Clue))", "value": 0.25, "holds": 1, "traces": 4, "vacuous": 0,
+            "interval": [0.045587, 0.699358], "higher_is_better": true});
     assert_eq!(check(formula, "json").column("results", "rates"), json!([[rate]]));
     for format in ["text", "markdown", "junit", "sarif", "github"] {
         check(formula, format).prints("1 of 4");

@@ -107,3 +107,11 @@ fn a_newer_format_is_refused() {
         assert!(error.contains("version") && error.contains("install a newer"), "{error}");
     }
 }
+
+#[test]
+fn a_stored_baseline_accepts_the_stored_failures() {
+    assert_eq!(run("verify story.trace story.ttl --complete").status.code(), Some(1));
+    let output = run("verify story.trace story.ttl --baseline baseline.json --format json");
+    assert_ne!(output.status.code(), Some(1));
+    assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["baseline"]["gone"], Value::Array(Vec::new()));
+}

@@ -1,22 +1,26 @@
 //! Gathers the findings on many traces into one report.
 
+mod settings;
 mod shard_report;
 mod shards;
+mod together;
 
 pub(super) use shard_report::ShardReport;
 
 use super::checklist::Checklist;
-use super::diagnose::{Standing, diagnose};
 use super::evidence::Evidence;
-use super::examine::{Examiner, Findings};
+use super::examine::Findings;
+use super::failures::Failures;
+use super::groups::SettingTally;
 use super::lint::Vocabulary;
 use super::outcome::{Diagnosis, FEATURED, Outcome, Report, Summary, TraceSummary, Verdict};
 use super::rates::RateTally;
+use super::shown::Bindings;
 use crate::error::{Code, Diagnostic, Error, Result};
-use crate::eval::Engine;
 use crate::explain::Picture;
-use crate::term::Number;
 use crate::trace::Trace;
+use indexmap::IndexMap;
+use std::collections::HashSet;
 
 /// Takes traces in the order in which the report lists them.
 #[derive(Debug)]
@@ -25,6 +29,9 @@ pub(crate) struct Collector<'a> {
     report: Report,
     vocabulary: Vocabulary,
     rated: Vec<RateTally>,
+    /// For each property.
+    failures: Vec<Failures>,
+    settings: IndexMap<Bindings, SettingTally>,
     /// For each listed trace: how many results it has, and how many diagnoses.
     listed: Vec<[usize; 2]>,
     kept: Vec<Trace>,
@@ -50,6 +57,8 @@ impl<'a> Collector<'a> {
             cause: 0,
             gap: 0,
             failing: Vec::new(),
+            known: 0,
+            failures: Vec::new(),
         };
         let report = Report {
             version: Report::VERSION,
@@ -61,6 +70,8 @@ impl<'a> Collector<'a> {
             traces: Vec::new(),
             trace_count: 0,
             replay: None,
+            groups: Vec::new(),
+            baseline: None,
             shard_state: None,
             pictures: Vec::new(),
             deny_vacuous: checklist.settings.options.deny_vacuous,
@@ -71,13 +82,18 @@ impl<'a> Collector<'a> {
             report,
             vocabulary: Vocabulary::default(),
             rated: vec![RateTally::default(); spec.rated.len()],
+            failures: vec![Failures::new(checklist.settings.most_failures()); spec.properties.len()],
+            settings: IndexMap::new(),
             listed: Vec::new(),
             kept: Vec::new(),
         }
     }
 
     /// `trace` is needed only if the checklist keeps traces.
-    pub fn add(&mut self, findings: Findings, trace: Option<Trace>) {
+    pub fn add(&mut self, mut findings: Findings, trace: Option<Trace>) {
+        if let Some(by) = findings.by.take() {
+            self.add_to_setting(by, &mut findings);
+        }
         self.report.trace_count += 1;
         self.kept.extend(trace);
         self.checklist.compiled.mentions.merge(&mut self.vocabulary, findings.vocabulary);
@@ -90,10 +106,11 @@ impl<'a> Collector<'a> {
         for warning in findings.warnings {
             self.add_warning(warning);
         }
-        self.add_picture(findings.picture, findings.outcomes.iter().any(|(_, found)| found.verdict == Verdict::Fails));
-        let featured = findings.outcomes.iter().any(|(index, outcome)| {
-            outcome.verdict == Verdict::Fails && self.report.properties[*index].failing.len() < FEATURED
-        });
+        self.add_picture(findings.picture, findings.outcomes.iter().any(|(_, found)| found.fails_anew()));
+        let featured = findings
+            .outcomes
+            .iter()
+            .any(|(index, outcome)| outcome.fails_anew() && self.report.properties[*index].failing.len() < FEATURED);
         let listed = !self.checklist.settings.options.brief
             || self.checklist.keeps_traces()
             || featured
@@ -144,6 +161,14 @@ impl<'a> Collector<'a> {
             self.checklist.quota.stop_explaining(index);
         }
         summary.count(&outcome);
+        let failures = outcome.failures.take().unwrap_or_default();
+        if outcome.verdict == Verdict::Fails {
+            self.checklist.quota.note_failures(index, &failures);
+            self.failures[index].add(failures);
+            if self.failures[index].is_given_up() && !self.checklist.settings.wants_all_failures() {
+                self.checklist.quota.give_up_failures(index);
+            }
+        }
         if listed {
             self.report.results.push(outcome);
         }
@@ -181,10 +206,11 @@ impl<'a> Collector<'a> {
                 .hint("nothing passes by being empty")
                 .into());
         }
-        let Checklist { spec, .. } = self.checklist;
+        let Checklist { spec, settings, .. } = self.checklist;
         // If this fails, the traces that have those words are among the errors already.
         let lints = self.checklist.leaving(self.vocabulary.words, |checklist| {
             self.check_all_together(checklist);
+            self.report.groups = self.groups(checklist);
             let compiled = checklist.compiled;
             let mut lints =
                 [compiled.warnings.clone(), compiled.mentions.warnings(&self.vocabulary, &spec.declared)].concat();
@@ -193,12 +219,29 @@ impl<'a> Collector<'a> {
         });
         let lints = lints.unwrap_or_default();
         self.doubt_single_points();
-        for summary in &mut self.report.properties {
+        if settings.options.brief && self.checklist.keeps_traces() {
+            self.keep_featured();
+        }
+        let lists_failures = self.report.trace_count > 1 || settings.wants_all_failures();
+        for (summary, failures) in self.report.properties.iter_mut().zip(self.failures) {
             summary.estimate();
+            summary.failures = if lists_failures { failures.finish() } else { Vec::new() };
             summary.evidence.iter_mut().for_each(|evidence| evidence.finish());
         }
         self.report.warnings.splice(..0, spec.sources.diagnostics(lints));
+        self.report.baseline = settings.baseline.as_ref().map(|baseline| self.report.unmatched(baseline.failures()));
         Ok(self.report)
+    }
+
+    /// Makes a report brief in which every trace had to be listed until now.
+    fn keep_featured(&mut self) {
+        let Report { traces, properties, results, diagnoses, .. } = &mut self.report;
+        let first = traces.iter().take(FEATURED).map(|trace| &trace.name);
+        let featured: HashSet<String> =
+            first.chain(properties.iter().flat_map(|summary| &summary.failing)).cloned().collect();
+        traces.retain(|trace| featured.contains(&trace.name));
+        results.retain(|outcome| outcome.trace.as_ref().is_none_or(|name| featured.contains(name)));
+        diagnoses.retain(|diagnosis| diagnosis.trace.as_ref().is_none_or(|name| featured.contains(name)));
     }
 
     /// A program that saves a file at each step makes one run, and each of its files passes by itself.
@@ -220,124 +263,6 @@ impl<'a> Collector<'a> {
             );
             let hint = "to make one trace of a folder, say `read (file: \"{step}.json\", time: step)` or the like, or `file: \"*.json\"` if the records have a time; if each file is a run, say `read (split: [])`";
             self.add_warning(warning.in_file(&first.name).hint(hint));
-        }
-    }
-
-    fn check_all_together(&mut self, checklist: &Checklist<'_>) {
-        let mut traces = std::mem::take(&mut self.kept);
-        let mut globals = checklist
-            .compiled
-            .always
-            .iter()
-            .copied()
-            .filter(|&index| checklist.spec.properties[index].is_global())
-            .peekable();
-        if globals.peek().is_none() && checklist.compiled.global_roots.is_empty() {
-            return;
-        }
-        if traces.is_empty() {
-            traces.push(Trace::blank())
-        } else {
-            Trace::share_terms(&mut traces)
-        }
-        let count = self.report.trace_count;
-        let rates: Vec<Option<Number>> = self.rated.iter().map(|tally| tally.value(count)).collect();
-        let applied_rates: Vec<Option<Number>> =
-            self.rated.iter().map(|tally| tally.where_applied().value(count)).collect();
-        let needs_one_clock = checklist
-            .compiled
-            .queries
-            .iter()
-            .zip(&checklist.spec.properties)
-            .any(|(query, property)| query.is_some() && property.is_aligned());
-        let aligned =
-            needs_one_clock.then(|| Trace::aligned(&traces).map_err(|error| self.add_errors(error.0)).ok()).flatten();
-        for warning in aligned.iter().flat_map(|aligned| checklist.naming_warnings(aligned)) {
-            self.add_warning(warning);
-        }
-        let examiner = |traces, rates: &Vec<Option<Number>>| {
-            Examiner::new(
-                checklist,
-                Engine::over_all(traces, checklist.spec.slots, rates.clone()),
-                None,
-                traces.iter().map(Trace::facts).sum(),
-            )
-        };
-        let mut examiners = [Some(&traces[..]), aligned.as_deref()].map(|traces| Some(examiner(traces?, &rates)));
-        let mut standing = |index: usize| {
-            examiners[usize::from(checklist.spec.properties[index].is_aligned())].as_mut()?.standing(index)
-        };
-        for index in globals {
-            standing(index);
-        }
-        for &root in &checklist.compiled.global_roots {
-            let walk = diagnose(checklist.spec, root, None, |node| {
-                if checklist.spec.properties[node].is_global() {
-                    standing(node)
-                } else {
-                    self.standing_on_each(checklist, node, &traces)
-                }
-            });
-            if checklist.settings.options.top_down || !walk.failing.is_empty() {
-                self.report.diagnoses.push(walk);
-            }
-        }
-        for examiner in examiners.into_iter().flatten() {
-            self.absorb(examiner);
-        }
-        let mut strict = [Some(&traces[..]), aligned.as_deref()].map(|traces| Some(examiner(traces?, &applied_rates)));
-        self.doubt_vacuous_rates(checklist, &mut strict);
-    }
-
-    /// `strict` leave out of each rate the traces on which it never applied: one for all traces, one for those on one clock.
-    fn doubt_vacuous_rates(&mut self, checklist: &Checklist<'_>, strict: &mut [Option<Examiner<'_, '_>>; 2]) {
-        let Checklist { spec, compiled, .. } = checklist;
-        for (&index, rates) in &compiled.vacuous_rates {
-            let property = &spec.properties[index];
-            if let Some(verdict) = self.report.properties[index].verdict()
-                && let Some(warning) = rates.warning(spec, &self.rated, self.report.trace_count)
-                && let Some(query) = rates.query.as_ref().or(compiled.queries[index].as_ref())
-                && let Some(examiner) = &mut strict[usize::from(property.is_aligned())]
-                && examiner.verdict(property, query).is_some_and(|strict| strict != verdict)
-            {
-                self.add_warning(spec.sources.diagnostic(warning));
-            }
-        }
-    }
-
-    /// Under a root over all traces, a property of one trace fails if it fails on any.
-    fn standing_on_each(&mut self, checklist: &Checklist<'_>, index: usize, traces: &[Trace]) -> Option<Standing> {
-        let done: std::collections::HashSet<String> = self
-            .report
-            .results
-            .iter()
-            .filter(|outcome| outcome.property == self.report.properties[index].property)
-            .filter_map(|outcome| outcome.trace.clone())
-            .collect();
-        let all_done =
-            self.report.properties[index].checked() == self.report.trace_count || !self.checklist.keeps_traces();
-        for trace in traces.iter().filter(|trace| !all_done && !done.contains(trace.name())) {
-            let mut examiner = Examiner::of_one(checklist, trace);
-            examiner.standing(index);
-            self.absorb(examiner);
-        }
-        Standing::overall(&self.report.properties[index])
-    }
-
-    fn absorb(&mut self, examiner: Examiner<'_, '_>) {
-        let spec = self.checklist.spec;
-        self.report.errors.extend(examiner.errors);
-        self.add_evidence(examiner.evidence);
-        examiner.warnings.into_iter().for_each(|warning| self.add_warning(warning));
-        for (index, outcome) in examiner.outcomes {
-            if let Some(mut outcome) = outcome {
-                for &rate in &spec.properties[index].uses.rates {
-                    let rate =
-                        self.rated[rate].reported(spec.sources.text(spec.rated[rate].span), self.report.trace_count);
-                    outcome.rates.extend((!outcome.rates.contains(&rate)).then_some(rate));
-                }
-                self.add_outcome(index, outcome, true);
-            }
         }
     }
 }

@@ -4,6 +4,7 @@ use super::Collector;
 use super::shard_report::ShardReport;
 use crate::check::evidence::Evidence;
 use crate::check::examine::Findings;
+use crate::check::failures::Failures;
 use crate::check::lint::Vocabulary;
 use crate::check::outcome::{Report, Summary};
 use crate::check::rates::RateTally;
@@ -16,7 +17,8 @@ const TOO_MANY_TRACES: u64 = 1 << 40;
 impl Collector<'_> {
     /// The report of one shard. What depends on all the traces is left for the merge.
     pub fn into_shard(mut self, part: Shard, inputs: String) -> Report {
-        let options = &self.checklist.settings.options;
+        let settings = self.checklist.settings;
+        let options = &settings.options;
         let apart: Vec<[u64; 2]> = self.rated.iter().map(|tally| [tally.left_out, tally.vacuous]).collect();
         let state = ShardState {
             part,
@@ -31,8 +33,16 @@ impl Collector<'_> {
             rated_apart: if apart.iter().any(|counts| *counts != [0; 2]) { apart } else { Vec::new() },
             vocabulary: self.vocabulary,
             pictures: options.timelines.then(|| self.report.pictures.clone()),
+            baseline: settings.baseline.as_deref().cloned(),
+            sampling: settings.sampling,
+            covered: settings.covered.clone(),
+            settings: self.settings.into_iter().collect(),
+            sweep: Vec::new(),
         };
-        self.report.properties.iter_mut().for_each(Summary::estimate);
+        for (summary, failures) in self.report.properties.iter_mut().zip(self.failures) {
+            summary.estimate();
+            summary.failures = failures.into_all();
+        }
         Report { shard_state: Some(state.into()), deny_vacuous: false, deny_warnings: false, ..self.report }
     }
 
@@ -57,6 +67,7 @@ impl Collector<'_> {
                     .as_mut()
                     .and_then(|all| all.extract_if(.., |picture| picture.trace == trace.name).next()),
                 trace,
+                by: None,
                 rated: Vec::new(),
                 evidence: Vec::new(),
                 vocabulary: Vocabulary::default(),
@@ -70,6 +81,10 @@ impl Collector<'_> {
         }
         self.report.trace_count = totals.traces;
         self.rated = totals.rated;
+        self.failures = totals.failures;
+        for (by, tally) in state.settings {
+            self.add_tally(by, &tally);
+        }
         self.checklist.compiled.mentions.merge(&mut self.vocabulary, state.vocabulary);
         self.add_errors(report.errors.into_iter().skip(self.checklist.compiled.refusals.len()).collect());
         for warning in report.warnings {
@@ -85,6 +100,7 @@ impl Collector<'_> {
             && listed(1)? == report.diagnoses.len()
             && state.listed.len() == report.traces.len()
             && state.rated.len() == self.rated.len()
+            && state.settings.iter().all(|(_, tally)| tally.fits(&self.blank_tally(), report.trace_count))
             && (report.traces.len() as u64..TOO_MANY_TRACES).contains(&report.trace_count)
             && report.properties.iter().map(|summary| summary.property.as_str()).eq(self.checklist.spec.properties());
         if !fits {
@@ -108,7 +124,12 @@ impl Collector<'_> {
             total.add(*own);
             Some(total)
         };
+        let mut failures = self.failures.clone();
+        for (own, more) in failures.iter_mut().zip(&report.properties).filter(|(_, more)| more.fails > 0) {
+            own.add(more.failures.clone());
+        }
         Some(Totals {
+            failures,
             traces: add(self.report.trace_count, report.trace_count)?,
             rated: self.rated.iter().zip(&state.rated).enumerate().map(rate).collect::<Option<_>>()?,
             properties: self.report.properties.iter().zip(&report.properties).map(total).collect::<Option<_>>()?,
@@ -119,5 +140,6 @@ impl Collector<'_> {
 struct Totals {
     traces: u64,
     rated: Vec<RateTally>,
+    failures: Vec<Failures>,
     properties: Vec<Summary>,
 }

@@ -1,8 +1,12 @@
 //! What the report of a shard must carry for the shards to be merged.
 
 use super::part::Shard;
+use crate::check::baseline::Baseline;
+use crate::check::groups::SettingTally;
 use crate::check::lint::Vocabulary;
 use crate::check::options::Options;
+use crate::check::settle::Sampling;
+use crate::check::shown::Bindings;
 use crate::explain::Picture;
 use crate::spec::Bundle;
 use serde::de::Error as _;
@@ -31,6 +35,19 @@ pub(crate) struct ShardState {
     pub(in crate::check) rated_apart: Vec<[u64; 2]>,
     pub(in crate::check) vocabulary: Vocabulary,
     pub(in crate::check) pictures: Option<Vec<Picture>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Baseline>,
+    #[serde(default, skip_serializing_if = "Sampling::is_given")]
+    pub(in crate::check) sampling: Sampling,
+    /// The query, in a shard of `coverage`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(in crate::check) covered: Option<String>,
+    /// Where traces are grouped by fields.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(in crate::check) settings: Vec<(Bindings, SettingTally)>,
+    /// In a shard of a sweep: each setting, with the JSON of its own shard. The other members are then those of the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(in crate::check) sweep: Vec<(Bindings, String)>,
 }
 
 /// The members that `options` has in every stored shard. One without them is damaged, and must not get the defaults.

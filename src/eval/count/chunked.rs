@@ -2,7 +2,8 @@
 //! share its indexes.
 
 use super::chunks::{Chunk, chunks};
-use super::earliest::{Earliest, Exported};
+use super::distinct::{self, Distinct};
+use super::earliest::{self, Earliest};
 use super::tally::{Counts, Request, Resources, Tally};
 use crate::eval::exec::{Engine, Flow, Portion, Several};
 use crate::eval::plan::Query;
@@ -16,7 +17,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// What one chunk adds to a query's tally.
 struct Share {
     counts: Counts,
-    examples: Exported,
+    examples: earliest::Exported,
+    distinct: distinct::Exported,
     steps: u64,
 }
 
@@ -49,7 +51,7 @@ pub(super) fn count_in_chunks<'t>(
     let shares = shares_of_chunks(engine, requests, &chosen, chunks, resources);
     for (index, share) in shares {
         if let Ok(tally) = &mut tallies[index]
-            && let Err(stop) = share.and_then(|share| add_share(engine, tally, share))
+            && let Err(stop) = share.and_then(|share| add_share(engine, requests[index].0, tally, share))
         {
             tallies[index] = Err(stop);
         }
@@ -81,7 +83,8 @@ fn shares_of_chunks<'t>(
         let share = |index: usize| {
             let (query, examples) = requests[index];
             let earliest = Earliest::new(examples, resources.episodes).starting_at(chunk.points.start);
-            (index, share(own, query, earliest, &chosen[index], chunk))
+            let tally = Tally::new(earliest, Distinct::new(resources.distinct));
+            (index, share(own, query, tally, &chosen[index], chunk))
         };
         wanted.map(share).collect::<Vec<_>>()
     };
@@ -98,8 +101,7 @@ fn shares_of_chunks<'t>(
     all
 }
 
-fn share(engine: &mut Engine<'_>, query: &Query, earliest: Earliest, parts: &[usize], chunk: Chunk) -> Flow<Share> {
-    let mut tally = Tally::new(earliest);
+fn share(engine: &mut Engine<'_>, query: &Query, mut tally: Tally, parts: &[usize], chunk: Chunk) -> Flow<Share> {
     let context = TimeSet::range(chunk.points.start, chunk.points.end);
     engine.budget.spent = 0;
     engine.bindings.terms.take_type_mismatch();
@@ -114,7 +116,12 @@ fn share(engine: &mut Engine<'_>, query: &Query, earliest: Earliest, parts: &[us
     if chunk.points.start == 0 && counts.violations == 0 && Optimisation::WitnessInFirstChunk.used() {
         counts.witnessed = has_witness(engine, query, parts, chunk)?;
     }
-    Ok(Share { counts, examples: tally.earliest.export(engine), steps: engine.budget.spent })
+    Ok(Share {
+        counts,
+        examples: tally.earliest.export(engine),
+        distinct: tally.distinct.export(engine),
+        steps: engine.budget.spent,
+    })
 }
 
 fn has_witness(engine: &mut Engine<'_>, query: &Query, parts: &[usize], chunk: Chunk) -> Flow<bool> {
@@ -126,7 +133,7 @@ fn has_witness(engine: &mut Engine<'_>, query: &Query, parts: &[usize], chunk: C
     Ok(false)
 }
 
-fn add_share(engine: &mut Engine<'_>, tally: &mut Tally, share: Share) -> Flow {
+fn add_share(engine: &mut Engine<'_>, query: &Query, tally: &mut Tally, share: Share) -> Flow {
     let counts = &mut tally.counts;
     counts.violations += share.counts.violations;
     counts.pending += share.counts.pending;
@@ -136,5 +143,6 @@ fn add_share(engine: &mut Engine<'_>, tally: &mut Tally, share: Share) -> Flow {
     engine.budget.spent = tally.steps;
     engine.budget.spend(share.steps)?;
     tally.steps = engine.budget.spent;
+    tally.distinct.import(engine, query, share.distinct)?;
     tally.earliest.import(engine, share.examples)
 }

@@ -1,50 +1,11 @@
 //! Keeps the earliest violations of a property, or the earliest episodes of them.
 
+use super::example::{Example, Instance, Portable, time_of};
 use crate::eval::exec::{Engine, Flow};
 use crate::eval::plan::{PartPlan, Query};
-use crate::logic::Given;
-use crate::spec::{Role, Var};
-use crate::term::{Number, Term, Terms, Value};
+use crate::term::{Number, Terms, Value};
 use crate::time::{Run, TimeSet};
 use foldhash::HashMap;
-use std::cmp::Ordering;
-
-/// One instance of a property.
-#[derive(Clone, Debug)]
-pub(crate) struct Instance {
-    pub part: usize,
-    /// The point at which the part's body is read.
-    pub point: u64,
-    /// At how many points in a row it is violated, from that one on.
-    pub length: u64,
-    /// For each of the part's binders.
-    pub given: Vec<(Var, Given)>,
-}
-
-/// A violation while it is a candidate for the report.
-#[derive(Clone, Debug)]
-struct Example<V> {
-    time: Option<Number>,
-    part: usize,
-    point: u64,
-    length: u64,
-    values: Vec<V>,
-}
-
-impl<V> Example<V> {
-    fn map<W>(self, change: impl FnMut(V) -> W) -> Example<W> {
-        let values = self.values.into_iter().map(change).collect();
-        Example { time: self.time, part: self.part, point: self.point, length: self.length, values }
-    }
-}
-
-/// A value on its way from one engine to another.
-enum Portable {
-    /// It means the same to every engine on the trace.
-    Shared(Value),
-    /// The engine made it itself.
-    Own(Term),
-}
 
 pub(super) struct Exported {
     at_border: Vec<Example<Portable>>,
@@ -123,12 +84,7 @@ impl Earliest {
     }
 
     fn trim(&mut self, terms: &Terms) {
-        let by_values = |a: &Example<Value>, b: &Example<Value>| {
-            let mut orders = a.values.iter().zip(&b.values).map(|(&a, &b)| terms.total_order(a, b));
-            orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
-        };
-        self.kept
-            .sort_by(|a, b| (a.time, a.point, a.part).cmp(&(b.time, b.point, b.part)).then_with(|| by_values(a, b)));
+        self.kept.sort_by(|a, b| a.order(b, terms));
         self.kept.truncate(self.most);
         if self.kept.len() == self.most {
             self.cutoff = self.kept.last().map(|last| last.time);
@@ -136,25 +92,15 @@ impl Earliest {
     }
 
     pub fn export(mut self, engine: &Engine<'_>) -> Exported {
-        let terms = &engine.bindings.terms;
-        self.trim(terms);
-        let portable = |value: Value| {
-            let is_shared = value.entry().is_none_or(|index| index < engine.trace().terms.len());
-            if is_shared { Portable::Shared(value) } else { Portable::Own(terms.term(value)) }
-        };
+        self.trim(&engine.bindings.terms);
         let [at_border, others] = [self.at_border, self.kept]
-            .map(|examples| examples.into_iter().map(|example| example.map(portable)).collect());
+            .map(|examples| examples.into_iter().map(|example| example.export(engine)).collect());
         Exported { at_border, others }
     }
 
     /// Chunks must come in their order. An episode whose start was dropped is too late to be kept under a later start.
     pub fn import(&mut self, engine: &mut Engine<'_>, examples: Exported) -> Flow {
-        let mut own = |example: Example<Portable>| {
-            example.map(|value| match value {
-                Portable::Shared(value) => value,
-                Portable::Own(term) => engine.bindings.terms.value(&term),
-            })
-        };
+        let mut own = |example: Example<Portable>| example.import(engine);
         let border = examples.at_border.first().map(|example| example.point);
         let reaching = self.kept.iter_mut().filter(|kept| Some(kept.point + kept.length) == border);
         let mut reaching: HashMap<_, _> =
@@ -172,28 +118,6 @@ impl Earliest {
 
     pub fn into_instances(mut self, query: &Query, terms: &Terms) -> Vec<Instance> {
         self.trim(terms);
-        let instance = |Example { part, point, length, values, .. }: Example<Value>| {
-            let given =
-                query.parts[part].vars.iter().zip(values).map(|(&var, value)| (var, as_given(var, value, terms)));
-            Instance { part, point, length, given: given.collect() }
-        };
-        self.kept.into_iter().map(instance).collect()
-    }
-}
-
-/// A variable's value, apart from any table of terms.
-pub(crate) fn as_given(var: Var, value: Value, terms: &Terms) -> Given {
-    if var.role == Role::Time { Given::Point(value.point()) } else { Given::Term(terms.term(value)) }
-}
-
-/// The stamp of the instance's point, else that of its first time variable.
-fn time_of(engine: &Engine<'_>, part: &PartPlan, point: u64) -> Option<Number> {
-    if part.at_every_point {
-        return Some(engine.clock().stamp(point));
-    }
-    let first = |role: Role| part.vars.iter().find(|var| var.role == role).map(|&var| engine.bindings.get(var));
-    match first(Role::Time) {
-        Some(time) => Some(engine.clock().stamp(time.point())),
-        None => engine.bindings.terms.as_number(first(Role::Stamp)?),
+        self.kept.into_iter().map(|example| example.into_instance(query, terms)).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! Counts the instances of properties: in chunks where that can be done, and else on the whole trace, in portions if it is long.
 
 use super::chunked::count_in_chunks;
+use super::distinct::Distinct;
 use super::earliest::Earliest;
 use super::portions::count_in_portions;
 use super::tally::{Counts, Request, Resources, Tally};
@@ -14,8 +15,12 @@ impl Engine<'_> {
     /// A query that exceeds the budget fails, with the variable at fault if one is known.
     pub fn count(&mut self, requests: &[Request<'_>], resources: Resources) -> Vec<Result<Counts, Option<Var>>> {
         self.budget.limit = resources.budget;
-        let mut tallies: Vec<Flow<Tally>> =
-            requests.iter().map(|&(_, examples)| Ok(Tally::new(Earliest::new(examples, resources.episodes)))).collect();
+        let mut tallies: Vec<Flow<Tally>> = requests
+            .iter()
+            .map(|&(_, examples)| {
+                Ok(Tally::new(Earliest::new(examples, resources.episodes), Distinct::new(resources.distinct)))
+            })
+            .collect();
         if !self.scope.is_between_traces() && self.bindings.intervals.is_empty() {
             count_in_chunks(self, requests, resources, &mut tallies);
         }
@@ -55,6 +60,7 @@ impl Engine<'_> {
         counts.several = Several::earliest(counts.several, self.bindings.several.take());
         counts.witnessed = counts.violations == 0 && (counts.witnessed || self.has_witness(query)?);
         counts.examples = tally.earliest.into_instances(query, &self.bindings.terms);
+        counts.distinct = tally.distinct.into_instances(query, &self.bindings.terms);
         Ok(counts)
     }
 

@@ -2,11 +2,13 @@
 
 mod chunked;
 mod chunks;
+mod distinct;
 mod earliest;
+mod example;
 mod instances;
 mod portions;
 mod tally;
 
 pub(crate) use chunks::CHUNK_ROWS;
-pub(crate) use earliest::{Instance, as_given};
+pub(crate) use example::{Instance, as_given};
 pub(crate) use tally::{Counts, Resources};

@@ -30,15 +30,16 @@ pub(super) fn count_in_portions<'t>(
         return Ok(false);
     }
     let shared = engine.shared.get_or_insert_default().clone();
-    let (variables, budget, earliest) = (engine.bindings.env.len() as u32, &engine.budget, &tally.earliest);
+    let (variables, budget) = (engine.bindings.env.len() as u32, &engine.budget);
     let work = |_: &mut (), portion: Portion| {
         let mut own = Engine::new(std::slice::from_ref(trace), variables);
         (own.shared, own.budget) = (Some(shared.clone()), budget.clone());
-        let mut share = Tally::new(earliest.like());
+        let mut share = Tally::new(tally.earliest.like(), tally.distinct.like());
         let everywhere = own.everywhere();
         share.add_part(&mut own, query, index, &everywhere, portion)?;
         let has_slip = own.bindings.terms.take_type_mismatch().is_some() || own.bindings.several.is_some();
-        Ok((!has_slip).then(|| (share.counts, share.earliest.export(&own), own.budget.spent)))
+        Ok((!has_slip)
+            .then(|| (share.counts, share.earliest.export(&own), share.distinct.export(&own), own.budget.spent)))
     };
     let of = resources.threads.min(MOST_PORTIONS);
     let mut shares = Vec::new();
@@ -47,12 +48,13 @@ pub(super) fn count_in_portions<'t>(
     })?;
     // The value that a warning names must not depend on the number of threads, so one engine must find it.
     let Some(shares) = shares.into_iter().collect::<Option<Vec<_>>>() else { return Ok(false) };
-    for (counts, examples, steps) in shares {
+    for (counts, examples, distinct, steps) in shares {
         tally.counts.violations += counts.violations;
         tally.counts.pending += counts.pending;
         // Portions repeat some of each other's work, so their sum could exceed a budget that one engine keeps.
         engine.budget.spent = engine.budget.spent.max(steps);
         tally.earliest.import(engine, examples)?;
+        tally.distinct.import(engine, query, distinct)?;
     }
     Ok(true)
 }

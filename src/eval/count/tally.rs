@@ -1,6 +1,8 @@
 //! The count of one property's instances, as far as it has come.
 
-use super::earliest::{Earliest, Instance};
+use super::distinct::Distinct;
+use super::earliest::Earliest;
+use super::example::Instance;
 use crate::eval::exec::{Engine, Flow, Portion, Several};
 use crate::eval::plan::Query;
 use crate::time::TimeSet;
@@ -13,6 +15,8 @@ pub(crate) struct Counts {
     pub witnessed: bool,
     /// The earliest violations.
     pub examples: Vec<Instance>,
+    /// For each binding that is violated: its earliest violation, and how many it has. `None` if they are more than were wanted.
+    pub distinct: Option<Vec<(Instance, u128)>>,
     /// A text of a log that was compared with a number or used in arithmetic.
     pub type_mismatch: Option<String>,
     pub several: Option<Several>,
@@ -27,6 +31,8 @@ pub(crate) struct Resources {
     pub chunk_rows: usize,
     /// Whether consecutive violations with the same bindings make one example.
     pub episodes: bool,
+    /// Up to how many bindings the violations are counted for each.
+    pub distinct: usize,
 }
 
 /// A query, and how many of its earliest violations are wanted.
@@ -35,14 +41,15 @@ pub(super) type Request<'q> = (&'q Query, usize);
 pub(super) struct Tally {
     pub counts: Counts,
     pub earliest: Earliest,
+    pub distinct: Distinct,
     pub steps: u64,
     /// The parts that have been counted.
     pub done: Vec<usize>,
 }
 
 impl Tally {
-    pub fn new(earliest: Earliest) -> Tally {
-        Tally { counts: Counts::default(), earliest, steps: 0, done: Vec::new() }
+    pub fn new(earliest: Earliest, distinct: Distinct) -> Tally {
+        Tally { counts: Counts::default(), earliest, distinct, steps: 0, done: Vec::new() }
     }
 
     /// Adds the instances of one part, at the points of `context`.
@@ -70,6 +77,7 @@ impl Tally {
             };
             self.counts.violations += u128::from(violated.len());
             self.counts.pending += u128::from(all - violated.len());
+            self.distinct.offer(engine, index, part, &violated)?;
             self.earliest.offer(engine, index, part, &violated)
         });
         engine.budget.runs_to_the_end = false;

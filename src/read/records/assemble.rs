@@ -6,6 +6,7 @@ use super::kinds::declare_texts;
 use super::lasting::{self, Ending, Lasting};
 use super::order::{RecordId, sort_by_time};
 use super::raw::{RawLog, RawTable};
+use super::roles::find;
 use super::runs::several_runs;
 use super::split::split;
 use super::steps::{declared_step, stepped_clock};
@@ -14,7 +15,7 @@ use crate::error::{Code, Diagnostic, Result};
 use crate::read::options::Step;
 use crate::term::{Strings, Terms, Value};
 use crate::time::Clock;
-use crate::trace::{DateUnit, Doubt, Ints, IntsBuilder, LogInfo, Reliance, Remarks, Table, Times, Trace};
+use crate::trace::{DateUnit, Doubt, Ints, IntsBuilder, LogInfo, Reliance, Remarks, ScriptPlace, Table, Times, Trace};
 use indexmap::IndexSet;
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -38,7 +39,7 @@ pub(crate) fn assemble(name: &str, log: RawLog<'_>) -> Result<Vec<Trace>> {
             table.required(field, "one to split by")?;
         }
     }
-    let mut info = LogInfo { has_spans: step.is_some(), ..LogInfo::default() };
+    let mut info = LogInfo { has_spans: step.is_some(), script_places: script_places(&tables)?, ..LogInfo::default() };
     let all: Vec<Records> = tables
         .into_iter()
         .zip(lasting)
@@ -53,6 +54,19 @@ pub(crate) fn assemble(name: &str, log: RawLog<'_>) -> Result<Vec<Trace>> {
     let traces: Vec<Trace> =
         parts.map(|(label, records)| assembly.trace(format!("{name}#{label}"), records)).collect::<Result<_>>()?;
     if traces.is_empty() { Err(empty(name).into()) } else { Ok(traces) }
+}
+
+/// Not every record need have a place, but a field that none has is misspelt.
+fn script_places(tables: &[RawTable<'_>]) -> Result<Vec<ScriptPlace>> {
+    let mut places: Vec<ScriptPlace> = Vec::new();
+    for table in tables {
+        let Some(place) = table.options.source.as_ref().filter(|place| !places.contains(place)) else { continue };
+        for field in place.fields().filter(|field| tables.iter().all(|other| find(&other.rows, field).is_none())) {
+            table.required(field, "source")?;
+        }
+        places.push(place.clone());
+    }
+    Ok(places)
 }
 
 /// What the traces of one log have in common.

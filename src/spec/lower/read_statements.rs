@@ -7,6 +7,7 @@ use crate::spec::Mention;
 use crate::syntax::Fault;
 use crate::syntax::ast::{Argument, Expr, Kind as Ast, Name, Statement};
 use crate::term::{Number, Term};
+use crate::trace::ScriptPlace;
 use regex::Regex;
 
 const OPTIONS: &[&str] = &[
@@ -37,6 +38,7 @@ const OPTIONS: &[&str] = &[
     "json",
     "times",
     "skip_broken",
+    "source",
 ];
 
 fn text(written: &Expr) -> Lowered<String> {
@@ -87,6 +89,18 @@ fn pairs(written: &Expr) -> Lowered<[String; 3]> {
             "write the list with the keys of its names and its values, as `roles(name, value)`",
         )),
     }
+}
+
+fn script_place(written: &Expr) -> Lowered<ScriptPlace> {
+    let place = match several(written, text)? {
+        fields if fields.len() == 1 && fields[0].contains('{') => ScriptPlace::of_template(&fields[0]),
+        fields => ScriptPlace::of_fields(fields),
+    };
+    if place.fields().next().is_none() {
+        let fault = Fault::new(Code::ReadOption, written.span, "this names no field");
+        return Err(fault.hint("write `[file, line]`, or a text such as \"story/{file}:{line}\""));
+    }
+    Ok(place)
 }
 
 /// The fault of an option that has no meaning beside another of its statement.
@@ -189,6 +203,7 @@ impl Lowerer<'_> {
             "json" => options.json = several(value, text)?,
             "times" => options.times = several(value, text)?,
             "skip_broken" => options.skip_broken = flag(value)?,
+            "source" => options.source = Some(script_place(value)?),
             unknown => {
                 let fault = Fault::new(Code::ReadOption, option.span, format!("`read` has no option `{unknown}`"))
                     .hint(format!("its options are: {}", OPTIONS.join(", ")));
