@@ -61,14 +61,53 @@ export class Browser {
     return this.#expect(id);
   }
 
-  async open(path) {
-    await Promise.all([this.#expect("Page.loadEventFired"), this.send("Page.navigate", { url: pathToFileURL(path).href })]);
+  /** The blank page in between makes it a new load even where only the fragment differs. */
+  async open(path, fragment = "") {
+    for (const url of ["about:blank", pathToFileURL(path).href + fragment]) {
+      await Promise.all([this.#expect("Page.loadEventFired"), this.send("Page.navigate", { url })]);
+    }
+    await this.settle();
+  }
+
+  /** Waits until the page has been laid out and drawn. */
+  settle() {
+    return this.call(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  }
+
+  async resize(width, height, mobile = false) {
+    await this.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile });
+    await this.send("Emulation.setTouchEmulationEnabled", { enabled: mobile });
+  }
+
+  /** The rectangle of each element that matches and is shown. */
+  boxes(selector) {
+    return this.call((selector) => [...document.querySelectorAll(selector)].map((found) => found.getBoundingClientRect().toJSON()).filter((box) => box.height), selector);
+  }
+
+  /** Points with the mouse or a finger at a share of the width of the first element that matches. */
+  async point(selector, share, how) {
+    await this.call((selector) => document.querySelector(selector).scrollIntoView({ block: "center" }), selector);
+    const [{ left, top, width, height }] = await this.boxes(selector);
+    const [x, y] = [left + width * share, top + height / 2];
+    if (how === "touch") {
+      await this.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] });
+      await this.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    } else {
+      for (const type of how === "click" ? ["mousePressed", "mouseReleased"] : ["mouseMoved"]) {
+        await this.send("Input.dispatchMouseEvent", { type, x, y, button: how === "click" ? "left" : "none", clickCount: 1 });
+      }
+    }
+    await this.settle();
+  }
+
+  click(selector) {
+    return this.point(selector, 0.5, "click");
   }
 
   /** Runs a function in the page. */
   async call(action, ...args) {
     const expression = `(${action})(...${JSON.stringify(args)})`;
-    const { result, exceptionDetails } = await this.send("Runtime.evaluate", { expression, returnByValue: true });
+    const { result, exceptionDetails } = await this.send("Runtime.evaluate", { expression, returnByValue: true, awaitPromise: true });
     if (exceptionDetails) throw new Error(result.description);
     return result.value;
   }
@@ -78,9 +117,9 @@ export class Browser {
     return this.call((selector) => [...document.querySelectorAll(selector)].map((found) => found.textContent), selector);
   }
 
-  async press(key) {
-    const windowsVirtualKeyCode = key === "Tab" ? 9 : 0;
-    for (const type of ["keyDown", "keyUp"]) await this.send("Input.dispatchKeyEvent", { type, key, windowsVirtualKeyCode });
+  async press(key, { shift = false } = {}) {
+    const [windowsVirtualKeyCode, modifiers] = [{ Tab: 9, ArrowDown: 40 }[key] ?? 0, shift ? 8 : 0];
+    for (const type of ["keyDown", "keyUp"]) await this.send("Input.dispatchKeyEvent", { type, key, windowsVirtualKeyCode, modifiers });
   }
 
   async close() {

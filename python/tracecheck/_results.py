@@ -204,6 +204,7 @@ class Summary:
     failing: list[str]
     applied_rate: float | None = None
     evidence: Evidence | None = None
+    formula: str = ""
     known: int = 0
     failures: list[Failure] = field(default_factory=list)
 

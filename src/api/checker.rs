@@ -135,8 +135,8 @@ impl<'s> Checker<'s> {
         self
     }
 
-    /// Keeps the timelines and storyline that the HTML report draws, for the first three traces on which a property
-    /// fails, or else for the first trace.
+    /// Keeps the timelines and storyline that the HTML report draws, for the first three failing traces and the first with
+    /// each further cause, or else for the first trace.
     pub fn timelines(mut self, timelines: bool) -> Self {
         self.settings.options.timelines = timelines;
         self

@@ -3,13 +3,14 @@
 use super::checker::Checker;
 use crate::check::{Verdict, is_steady_for};
 use crate::error::{Code, Diagnostic, Result};
+use crate::explain::Picture;
 use crate::interrupt::Interrupt;
 use crate::parallel::{available_threads, in_order};
 use crate::prove::{DEFAULT_BUDGET, Judge, Judgement, Limits, ProofReport, Sight};
 use crate::spec::Spec;
 use crate::term::Number;
 use crate::trace::Trace;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Decides whether each parent of a [`Spec`] follows from its children.
 ///
@@ -160,7 +161,10 @@ impl<'s> Prover<'s> {
         if let Some(Ok(trace)) = judgement.trace.as_deref().map(Trace::parse) {
             judgement.story =
                 spec.narrate(&trace).into_iter().map(|line| format!("{}: {}", line.time, line.text)).collect();
+            judgement.picture = Some(Picture::new(spec, &trace, true, &BTreeMap::new()).into());
         }
+        judgement.formulas =
+            [parent].iter().chain(children).map(|&node| spec.formula_text(&spec.properties[node])).collect();
         judgement
     }
 }

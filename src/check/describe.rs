@@ -2,11 +2,12 @@
 
 use super::checklist::Checklist;
 use super::counterexample::{Counterexample, Episode};
+use super::exhibit::{Episodes, Exhibit, LISTED_EPISODES, drawn_episodes};
 use super::failures::{EXPLAINED_FAILURES, Failure, Way};
 use super::report_quota::Soonest;
 use super::shown::{Bindings, Position, Shown};
 use crate::eval::{Counts, Engine, Instance, Probe};
-use crate::explain::{Explainer, Explanation, PICTURED_EXAMPLES, Scene};
+use crate::explain::{Explainer, Explanation, Picture, Scene};
 use crate::spec::{Property, Spec};
 use crate::trace::Trace;
 use indexmap::IndexMap;
@@ -25,14 +26,14 @@ pub(super) struct Describer<'a, 't> {
     checklist: &'a Checklist<'a>,
     trace_name: Option<&'t str>,
     explainer: Option<Explainer<'a, 't>>,
-    /// Of the first counterexamples of each property, if the report keeps pictures.
-    pub scenes: BTreeMap<usize, Vec<Scene>>,
+    /// The first of each failing property, if the report keeps pictures.
+    episodes: BTreeMap<usize, Vec<Instance>>,
     pub soonest: Soonest,
 }
 
 impl<'a, 't> Describer<'a, 't> {
     pub fn new(checklist: &'a Checklist<'a>, trace_name: Option<&'t str>) -> Self {
-        Describer { checklist, trace_name, explainer: None, scenes: BTreeMap::new(), soonest: Soonest::new() }
+        Describer { checklist, trace_name, explainer: None, episodes: BTreeMap::new(), soonest: Soonest::new() }
     }
 
     /// An explainer knows only the partitions that were there when it was made.
@@ -47,17 +48,21 @@ impl<'a, 't> Describer<'a, 't> {
         let known = all().filter(|(failure, _)| failure.known).map(|(failure, _)| failure.violations).sum();
         let is_new = known < counts.violations;
         let instances: Vec<&Instance> = if known > 0 && is_new {
-            let new = all().filter(|(failure, _)| !failure.known).map(|(_, instance)| *instance);
-            new.take(self.checklist.settings.options.examples).collect()
+            all().filter(|(failure, _)| !failure.known).map(|(_, instance)| *instance).collect()
         } else {
             counts.examples.iter().collect()
         };
+        let options = &self.checklist.settings.options;
+        if options.timelines && !instances.is_empty() {
+            self.episodes
+                .insert(index, instances.iter().take(LISTED_EPISODES).map(|&instance| instance.clone()).collect());
+        }
         let is_explained = is_new && self.checklist.quota.wants_explanation(index);
         let example = |instance: &Instance| Counterexample {
-            explanation: is_explained.then(|| self.explain_and_stage(engine, index, instance)).flatten(),
+            explanation: is_explained.then(|| self.explain(engine, index, instance)).flatten(),
             ..counterexample(&self.checklist.spec.properties[index], instance, engine.trace())
         };
-        let counterexamples = instances.into_iter().map(example).collect();
+        let counterexamples = instances.into_iter().take(options.examples).map(example).collect();
 
         let new = failures.iter_mut().flatten().filter(|(failure, _)| !failure.known);
         for (failure, instance) in new.take(if self.checklist.settings.is_sifting { 0 } else { EXPLAINED_FAILURES }) {
@@ -115,23 +120,25 @@ impl<'a, 't> Describer<'a, 't> {
         Some(Box::new(self.explainer.get_or_insert_with(new).explain(&property.parts[instance.part], instance)))
     }
 
-    /// Also notes what a picture of it must show.
-    fn explain_and_stage(
-        &mut self,
-        engine: &Engine<'t>,
-        index: usize,
-        instance: &Instance,
-    ) -> Option<Box<Explanation>> {
-        let explanation = self.explain(engine, index, instance)?;
-        if self.checklist.settings.options.timelines && self.trace_name.is_some() {
-            let part = &self.checklist.spec.properties[index].parts[instance.part];
-            let scenes = self.scenes.entry(index).or_default();
-            if scenes.len() < PICTURED_EXAMPLES {
-                let point = Position::of(part, instance, engine.trace()).point;
-                scenes.push(Scene::new(part, instance, point, self.explainer.as_ref()));
+    pub fn exhibit(&mut self, engine: &Engine<'t>, fails: bool) -> Exhibit {
+        let (spec, trace) = (self.checklist.spec, engine.trace());
+        let drawn = drawn_episodes(trace.facts(), self.episodes.len());
+        let mut scenes = BTreeMap::<usize, Vec<Scene>>::new();
+        let mut episodes = Episodes::new();
+        for (index, instances) in std::mem::take(&mut self.episodes) {
+            let property = &spec.properties[index];
+            for (position, instance) in instances.iter().enumerate() {
+                let explanation = (position < drawn).then(|| self.explain(engine, index, instance)).flatten();
+                if let Some(explainer) = self.explainer.as_ref().filter(|_| explanation.is_some()) {
+                    let part = &property.parts[instance.part];
+                    let point = Position::of(part, instance, trace).point;
+                    scenes.entry(index).or_default().push(Scene::new(part, instance, point, explainer));
+                }
+                let listed = episodes.entry(property.name.clone()).or_default();
+                listed.push(Counterexample { explanation, ..counterexample(property, instance, trace) });
             }
         }
-        Some(explanation)
+        Exhibit { picture: Picture::new(spec, trace, fails, &scenes), episodes }
     }
 }
 

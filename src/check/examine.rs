@@ -2,48 +2,29 @@
 
 use super::checklist::Checklist;
 use super::describe::{Describer, Description};
-use super::diagnose::{Standing, diagnose};
+use super::diagnose::Standing;
 use super::evidence::{Evidence, Inquiry};
+use super::exhibit::Exhibit;
 use super::failures::MOST_FAILURES;
-use super::groups::setting_of;
-use super::lint::{Vocabulary, several_values, type_mismatch};
+use super::lint::{several_values, type_mismatch};
 use super::occurrences::count_facts;
-use super::outcome::{Diagnosis, Outcome, TraceSummary, Verdict};
+use super::outcome::{Outcome, Verdict};
 use super::rates::{RateQueries, RateTally};
-use super::report_quota::Turn;
 use super::shown::Bindings;
-use super::steady::is_steady_for;
 use crate::error::{Code, Diagnostic};
 use crate::eval::{Counts, Engine, Instance, Query, Resources};
-use crate::explain::Picture;
-use crate::spec::{Property, Rated, Spec};
+use crate::spec::{Property, Rated};
 use crate::syntax::Fault;
-use crate::trace::{Doubt, Trace};
+use crate::trace::Trace;
 use std::collections::VecDeque;
 use std::collections::btree_map::{BTreeMap, Entry};
 
 /// The default budget of a property: this many steps, and so many more for each fact.
 const BASE_STEPS: u64 = 200_000_000;
 const STEPS_PER_FACT: u64 = 500;
-
-/// All that was found on one trace.
-#[derive(Debug)]
-pub(crate) struct Findings {
-    pub(super) trace: TraceSummary,
-    /// `None` unless traces are grouped.
-    pub(super) by: Option<Bindings>,
-    /// By the index of the property.
-    pub(super) outcomes: Vec<(usize, Outcome)>,
-    pub(super) diagnoses: Vec<Diagnosis>,
-    /// What the trace adds to each rate.
-    pub(super) rated: Vec<RateTally>,
-    /// By the index of the property.
-    pub(super) evidence: Vec<(usize, Evidence)>,
-    pub(super) vocabulary: Vocabulary,
-    pub(super) errors: Vec<Diagnostic>,
-    pub(super) warnings: Vec<Diagnostic>,
-    pub(super) picture: Option<Picture>,
-}
+/// Evidence that nobody asked for is found only on a trace of up to so many facts, and with so many steps for each question.
+const SAMPLE_FACTS: usize = 200_000;
+const SAMPLE_STEPS: u64 = 5_000_000;
 
 /// Checks each property at most once.
 pub(super) struct Examiner<'a, 't> {
@@ -51,7 +32,7 @@ pub(super) struct Examiner<'a, 't> {
     engine: Engine<'t>,
     trace_name: Option<&'t str>,
     resources: Resources,
-    describer: Describer<'a, 't>,
+    pub describer: Describer<'a, 't>,
     /// Up to how many ways of failing are told apart.
     most_failures: usize,
     /// The properties that a sequential test has left open.
@@ -62,138 +43,6 @@ pub(super) struct Examiner<'a, 't> {
     pub evidence: Vec<(usize, Evidence)>,
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
-}
-
-impl Checklist<'_> {
-    /// To be passed to `examine` for traces that follow one another.
-    pub fn turn(&self, is_one_of_many: bool) -> Turn {
-        self.quota.turn(is_one_of_many)
-    }
-
-    pub fn examine(&self, trace: &Trace, turn: &mut Turn) -> Findings {
-        let words = self.spec.words.filter(|name, arity| trace.has_atom_or_term(name, arity));
-        let mut findings = self
-            .leaving(words, |checklist| checklist.findings(trace, turn))
-            .unwrap_or_else(|errors| Findings::of_errors(trace, errors, self.spec.rated.len()));
-        findings.vocabulary.words = words;
-        match setting_of(trace, &self.settings.options.by) {
-            Ok(by) => findings.by = Some(by).filter(|by| !by.is_empty()),
-            Err(fault) => findings.errors.push(fault),
-        }
-        findings
-    }
-
-    fn findings(&self, trace: &Trace, turn: &mut Turn) -> Findings {
-        let mut examiner = Examiner::of_one(self, trace, turn.is_one_of_many);
-        examiner.describer.soonest = std::mem::take(&mut turn.soonest);
-        // Under a root over all traces, what is needed is known only later, when the trace may be gone.
-        let global_roots = if self.keeps_traces() { &[][..] } else { &self.compiled.global_roots };
-        let shared = global_roots.iter().flat_map(|&root| self.spec.tree.below(root));
-        let needed = self.compiled.always.iter().copied().chain(shared);
-        examiner.check_all(needed.filter(|&index| !self.spec.properties[index].is_global()));
-        let diagnoses = self.diagnoses(trace, &mut examiner);
-        let rated = examiner.rated();
-        let mut vocabulary = self.compiled.mentions.vocabulary(trace);
-        self.compiled.suspicions.examine(
-            trace,
-            &self.cleared,
-            &mut |query| examiner.is_violated(query),
-            &mut vocabulary,
-        );
-        let outcomes: Vec<(usize, Outcome)> =
-            examiner.outcomes.into_iter().filter_map(|(index, outcome)| Some((index, outcome?))).collect();
-        let fails = outcomes.iter().any(|(_, outcome)| outcome.fails_anew());
-        turn.soonest = examiner.describer.soonest;
-        let matters = |doubt: &&Doubt| {
-            let mut heeding = self.compiled.reliances.iter().filter(|(_, allowed)| !doubt.warning.is_allowed(*allowed));
-            heeding.any(|(reliances, _)| reliances.matters(doubt))
-        };
-        let doubts = trace.remarks.doubts.iter().filter(matters);
-        let doubts = doubts.map(|doubt| doubt.warning.clone());
-        Findings {
-            picture: turn
-                .pictures
-                .admits(fails)
-                .then(|| Picture::new(self.spec, trace, fails, &examiner.describer.scenes)),
-            by: None,
-            trace: TraceSummary::of(trace),
-            outcomes,
-            diagnoses,
-            rated,
-            evidence: examiner.evidence,
-            vocabulary,
-            errors: examiner.errors,
-            warnings: trace.skipped_lines().into_iter().chain(doubts).chain(examiner.warnings).collect(),
-        }
-    }
-
-    fn diagnoses(&self, trace: &Trace, examiner: &mut Examiner<'_, '_>) -> Vec<Diagnosis> {
-        let (spec, top_down) = (self.spec, self.settings.options.top_down);
-        let walk = |root: usize, examiner: &mut Examiner<'_, '_>| {
-            (root, diagnose(spec, root, Some(trace.name()), |node| examiner.standing_in_walk(node)))
-        };
-        let mut walks: Vec<_> = self.compiled.local_roots.iter().map(|&root| walk(root, examiner)).collect();
-        walks.retain(|(_, walk)| top_down || !walk.failing.is_empty());
-        // Where the verdicts are at hand, a gap is told even if no walk comes down to it.
-        for node in self.compiled.local_roots.iter().flat_map(|&root| spec.tree.below(root)) {
-            if examiner.is_gap(node) && !walks.iter().any(|(_, walk)| walk.gaps.contains(&spec.properties[node].name)) {
-                walks.push(walk(node, examiner));
-            }
-        }
-        walks.retain(|(_, walk)| top_down || walk.failing.iter().any(|name| !examiner.is_known(name)));
-        for (root, walk) in &mut walks {
-            walk.skipped = spec.tree.below(*root).iter().filter(|node| !examiner.counted.contains_key(node)).count();
-            walk.unfinished
-                .retain(|name| spec.index_of(name).is_ok_and(|child| !is_steady_for(trace, &spec.properties[child])));
-        }
-        walks.into_iter().map(|(_, walk)| walk).collect()
-    }
-}
-
-impl Findings {
-    /// By the index of the property. One that was not checked has none.
-    pub fn verdicts(&self, spec: &Spec) -> Vec<Option<Verdict>> {
-        let mut verdicts = vec![None; spec.properties.len()];
-        self.outcomes.iter().for_each(|(index, outcome)| verdicts[*index] = Some(outcome.verdict));
-        verdicts
-    }
-
-    pub fn diagnoses(&self) -> &[Diagnosis] {
-        &self.diagnoses
-    }
-
-    fn of_errors(trace: &Trace, errors: Vec<Diagnostic>, rates: usize) -> Findings {
-        Findings {
-            trace: TraceSummary::of(trace),
-            by: None,
-            outcomes: Vec::new(),
-            diagnoses: Vec::new(),
-            rated: vec![RateTally::default(); rates],
-            evidence: Vec::new(),
-            vocabulary: Vocabulary::default(),
-            errors,
-            warnings: Vec::new(),
-            picture: None,
-        }
-    }
-}
-
-impl TraceSummary {
-    pub(crate) fn of(trace: &Trace) -> TraceSummary {
-        let log = trace.log.as_ref();
-        let time_field = log.and_then(|log| log.time_field.clone());
-        let type_field = log.and_then(|log| log.type_field.clone());
-        TraceSummary {
-            name: trace.name.clone(),
-            points: trace.points(),
-            facts: trace.facts(),
-            log: log.is_some(),
-            skipped_lines: trace.remarks.skipped_lines,
-            notes: trace.remarks.notes.clone(),
-            time_field,
-            type_field,
-        }
-    }
 }
 
 fn verdict(counts: &Counts) -> Verdict {
@@ -256,7 +105,7 @@ impl<'a, 't> Examiner<'a, 't> {
     }
 
     /// The walk goes on to the children of a property that fails, so those are checked at once.
-    fn standing_in_walk(&mut self, index: usize) -> Option<Standing> {
+    pub fn standing_in_walk(&mut self, index: usize) -> Option<Standing> {
         let standing = self.standing(index)?;
         if standing.verdict == Verdict::Fails {
             self.check_all(self.checklist.spec.tree.children(index).iter().copied());
@@ -269,12 +118,12 @@ impl<'a, 't> Examiner<'a, 't> {
     }
 
     /// Whether the property fails only as the baseline says.
-    fn is_known(&self, property: &str) -> bool {
+    pub fn is_known(&self, property: &str) -> bool {
         self.outcomes.values().flatten().any(|outcome| outcome.property == property && outcome.is_known())
     }
 
     /// By the verdicts that are known.
-    fn is_gap(&self, index: usize) -> bool {
+    pub fn is_gap(&self, index: usize) -> bool {
         let children = self.checklist.spec.tree.children(index);
         let is_cleared = |child: &usize| self.known_verdict(*child).is_some_and(|verdict| verdict != Verdict::Fails);
         self.known_verdict(index) == Some(Verdict::Fails) && !children.is_empty() && children.iter().all(is_cleared)
@@ -291,13 +140,13 @@ impl<'a, 't> Examiner<'a, 't> {
             violations: parts(Verdict::Fails).count() as u128,
             pending: parts(Verdict::Open).count() as u128,
             witnessed: verdicts.contains(&Verdict::Holds),
-            examples: violated().take(self.checklist.settings.options.examples).collect(),
+            examples: violated().take(self.checklist.settings.examples()).collect(),
             distinct: (self.most_failures > 0).then(|| violated().map(|instance| (instance, 1)).collect()),
             ..Counts::default()
         })
     }
 
-    fn check_all(&mut self, indices: impl Iterator<Item = usize>) {
+    pub fn check_all(&mut self, indices: impl Iterator<Item = usize>) {
         let indices: Vec<usize> = indices.filter(|index| !self.outcomes.contains_key(index)).collect();
         self.count_all(indices.iter().copied().collect());
         for index in indices {
@@ -327,8 +176,7 @@ impl<'a, 't> Examiner<'a, 't> {
             }
         }
         let asked: Vec<_> = wanted.iter().map(|&(index, query)| (&*spec.properties[index], query)).collect();
-        for ((index, _), counts) in
-            wanted.into_iter().zip(self.counts(&asked, settings.options.examples, self.most_failures))
+        for ((index, _), counts) in wanted.into_iter().zip(self.counts(&asked, settings.examples(), self.most_failures))
         {
             counts.iter().for_each(|counts| self.warn_of_mismatch(&spec.properties[index], counts));
             self.counted.insert(index, counts);
@@ -341,7 +189,7 @@ impl<'a, 't> Examiner<'a, 't> {
     }
 
     /// What this trace adds to each rate. To one that is not needed, it adds nothing.
-    fn rated(&mut self) -> Vec<RateTally> {
+    pub fn rated(&mut self) -> Vec<RateTally> {
         let Checklist { spec, compiled, .. } = self.checklist;
         let tally = |(rated, queries): (&Rated, &Option<RateQueries>)| {
             let Some(queries) = queries else { return RateTally::default() };
@@ -368,7 +216,7 @@ impl<'a, 't> Examiner<'a, 't> {
     }
 
     /// For the question of a lint, which is dropped if it takes too long.
-    fn is_violated(&mut self, query: &Query) -> bool {
+    pub fn is_violated(&mut self, query: &Query) -> bool {
         self.engine.count(&[(query, 0)], self.resources).iter().flatten().any(|counts| counts.violations > 0)
     }
 
@@ -386,19 +234,37 @@ impl<'a, 't> Examiner<'a, 't> {
         self.warnings.extend(warnings.map(|warning| spec.sources.diagnostic(warning)));
     }
 
-    fn add_evidence(&mut self, index: usize) {
+    pub fn has_evaluated(&self, index: usize) -> bool {
+        self.counted.contains_key(&index)
+    }
+
+    pub fn exhibit(&mut self, fails: bool) -> Exhibit {
+        self.describer.exhibit(&self.engine, fails)
+    }
+
+    fn evidence_for(&self, index: usize, resources: Resources) -> Option<Evidence> {
         let Checklist { spec, settings, .. } = self.checklist;
-        let property = &spec.properties[index];
-        let complete = settings.options.complete;
-        let inquiry = Inquiry {
-            spec,
-            engine: &self.engine,
-            property,
-            trace_name: self.trace_name,
-            complete,
-            resources: self.resources,
+        let (property, complete) = (&spec.properties[index], settings.options.complete);
+        Inquiry { spec, engine: &self.engine, property, trace_name: self.trace_name, complete, resources }.evidence()
+    }
+
+    /// For each property that holds, as far as that is cheap. A parent that only names its children has theirs.
+    pub fn sample_evidence(&self) -> Vec<(usize, Evidence)> {
+        let is_wanted = |index: &usize| {
+            self.engine.trace().facts() <= SAMPLE_FACTS
+                && self.known_verdict(*index) == Some(Verdict::Holds)
+                && !self.checklist.compiled.explained.contains(index)
+                && self.checklist.compiled.named_children[index].contains(&None)
         };
-        if let Some(evidence) = inquiry.evidence() {
+        let resources = Resources { budget: SAMPLE_STEPS, ..self.resources };
+        let wanted = self.outcomes.keys().copied().filter(is_wanted);
+        wanted.filter_map(|index| Some((index, self.evidence_for(index, resources)?))).collect()
+    }
+
+    fn add_evidence(&mut self, index: usize) {
+        let spec = self.checklist.spec;
+        let property = &spec.properties[index];
+        if let Some(evidence) = self.evidence_for(index, self.resources) {
             return self.evidence.push((index, evidence));
         }
         let message = format!("the evidence for `{}` takes more than {} steps", property.name, self.resources.budget);

@@ -3,6 +3,7 @@
 use super::baseline::Unmatched;
 use super::counterexample::Counterexample;
 use super::evidence::Evidence;
+use super::exhibit::Exhibit;
 use super::failures::Failure;
 use super::groups::Group;
 use super::rates::Rate;
@@ -133,6 +134,9 @@ pub struct Summary {
     pub description: Option<String>,
     /// Where its name is declared.
     pub place: Place,
+    /// As it is written.
+    #[serde(default)]
+    pub formula: String,
     /// The properties that an interlevel relation says it follows from.
     pub children: Vec<String>,
     /// On how many traces it holds.
@@ -278,7 +282,13 @@ pub struct Report {
     pub(crate) shard_state: Option<Box<ShardState>>,
     /// Of a few traces, for the HTML report.
     #[serde(skip)]
-    pub(crate) pictures: Vec<crate::explain::Picture>,
+    pub(crate) exhibits: Vec<Exhibit>,
+    /// For the HTML report too: by the index of the property, the evidence on the first trace.
+    #[serde(skip)]
+    pub(crate) sample: Vec<(usize, Evidence)>,
+    /// The main file of the properties, for the commands that the HTML report suggests.
+    #[serde(skip)]
+    pub(crate) properties_file: Option<String>,
     /// Whether a vacuous property counts as a failure.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) deny_vacuous: bool,

@@ -1,11 +1,11 @@
 //! What the report still has room for, so that threads do not work out what would be thrown away.
 
 use super::failures::{Failure, Way};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-/// Of how many failing traces the report keeps a picture.
+/// Of how many failing traces the report keeps a picture, however alike they are.
 const PICTURED_FAILURES: usize = 3;
 
 /// It only saves work: the collector, which sees the traces in order, decides what is kept.
@@ -36,24 +36,31 @@ pub(crate) struct Turn {
 
 /// The room for pictures. A thread works on a copy, which may not count some earlier traces yet. So a copy may admit a
 /// picture that the collector drops, but never refuses one that the collector wants.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct PictureQuota {
+    is_picturing: bool,
     /// Whether the first trace is still to come, which gets a picture even if nothing fails on it.
-    first: bool,
-    /// How many more failing traces get one.
+    pub first: bool,
+    /// How many more failing traces get one in any case.
     failures: usize,
+    /// Those that have one.
+    faults: HashSet<Fault>,
 }
+
+/// The index of a property that fails, and whether a diagnosis blames it. The first trace with each gets a picture.
+pub(super) type Fault = (usize, bool);
 
 impl PictureQuota {
     /// Whether the next trace gets a picture.
-    pub(super) fn admits(&mut self, fails: bool) -> bool {
-        let as_failure = fails && self.failures > 0;
-        if as_failure {
-            self.failures -= 1;
+    pub fn admits(&mut self, faults: &[Fault]) -> bool {
+        if !self.is_picturing {
+            return false;
         }
-        let as_first = self.first;
-        self.first = false;
-        as_first || as_failure
+        let as_failure = !faults.is_empty() && self.failures > 0;
+        self.failures -= usize::from(as_failure);
+        let known = self.faults.len();
+        self.faults.extend(faults);
+        std::mem::take(&mut self.first) || as_failure || self.faults.len() > known
     }
 }
 
@@ -62,8 +69,10 @@ impl ReportQuota {
         ReportQuota {
             explained: (0..properties).map(|_| AtomicBool::new(!explaining)).collect(),
             pictures: Mutex::new(PictureQuota {
+                is_picturing: picturing,
                 first: picturing,
-                failures: if picturing { PICTURED_FAILURES } else { 0 },
+                failures: PICTURED_FAILURES,
+                faults: HashSet::new(),
             }),
             told_apart: (0..properties).map(|_| AtomicBool::new(true)).collect(),
             soonest: Mutex::default(),
@@ -71,7 +80,7 @@ impl ReportQuota {
     }
 
     pub fn turn(&self, is_one_of_many: bool) -> Turn {
-        let pictures = *self.pictures.lock().unwrap_or_else(PoisonError::into_inner);
+        let pictures = self.pictures.lock().unwrap_or_else(PoisonError::into_inner).clone();
         Turn { pictures, soonest: Soonest::new(), is_one_of_many }
     }
 
@@ -99,8 +108,8 @@ impl ReportQuota {
     }
 
     /// For the collector, which must ask once for each trace.
-    pub fn admits_picture(&self, fails: bool) -> bool {
-        self.pictures.lock().unwrap_or_else(PoisonError::into_inner).admits(fails)
+    pub fn admits_picture(&self, faults: &[Fault]) -> bool {
+        self.pictures.lock().unwrap_or_else(PoisonError::into_inner).admits(faults)
     }
 
     pub fn wants_explanation(&self, property: usize) -> bool {

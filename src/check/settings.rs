@@ -1,6 +1,7 @@
 //! All that a check is told.
 
 use super::baseline::Baseline;
+use super::exhibit::LISTED_EPISODES;
 use super::failures::MOST_FAILURES;
 use super::options::Options;
 use super::settle::Sampling;
@@ -39,6 +40,11 @@ impl Default for Settings {
 impl Settings {
     pub(super) fn wants_all_failures(&self) -> bool {
         self.baseline.is_some() || self.covered.is_some()
+    }
+
+    /// How many episodes of one property the engine is to find.
+    pub(super) fn examples(&self) -> usize {
+        self.options.examples.max(if self.options.timelines { LISTED_EPISODES } else { 0 })
     }
 
     /// Of one property.

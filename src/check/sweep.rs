@@ -24,7 +24,13 @@ pub(crate) fn join_settings(mut settings: Vec<(Bindings, Report)>) -> Option<Rep
     let shard_state = settings.first()?.1.shard_state.as_ref().map(|first| {
         let stored =
             |(by, report): &(Bindings, Report)| (by.clone(), serde_json::to_string(report).unwrap_or_default());
-        Box::new(ShardState { sweep: settings.iter().map(stored).collect(), pictures: None, ..(**first).clone() })
+        Box::new(ShardState {
+            sweep: settings.iter().map(stored).collect(),
+            pictures: None,
+            episodes: Vec::new(),
+            sample: Vec::new(),
+            ..(**first).clone()
+        })
     });
     settings.iter_mut().for_each(|(by, report)| report.set_within(by));
     let warnings = warnings(&settings);
@@ -87,7 +93,7 @@ impl Report {
         self.diagnoses.extend(later.diagnoses);
         self.traces.extend(later.traces);
         self.groups.extend(later.groups);
-        self.pictures.extend(later.pictures);
+        self.exhibits.extend(later.exhibits);
         self.trace_count += later.trace_count;
         for error in later.errors {
             self.errors.extend((!self.errors.contains(&error)).then_some(error));

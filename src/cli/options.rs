@@ -126,7 +126,7 @@ pub(super) struct Reporting {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Reporting")]
 pub(super) struct Formats {
-    /// The format of standard output; there is no html
+    /// The format of standard output
     #[arg(long, value_parser = formats(), default_value = "text")]
     pub format: Format,
     /// Also write a report to a file, or add it to a stream or the job summary (repeatable)

@@ -21,7 +21,7 @@ pub use explanation::{CitedFact, Explanation};
 pub(crate) use narrator::Narrator;
 pub use narrator::StoryLine;
 pub(crate) use phrases::{length_text, time_text};
-pub(crate) use picture::{PICTURED_EXAMPLES, Picture, Scene};
+pub(crate) use picture::{Picture, Scene};
 pub(crate) use reasons::Explainer;
 pub(crate) use timeline::{Timeline, all_atoms, rows_matching, timeline, with_namesakes};
 pub(crate) use why::{Line, Question, Step, Why, why};

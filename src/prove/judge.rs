@@ -67,6 +67,8 @@ impl Judge<'_> {
             unneeded: Vec::new(),
             contradictory: Vec::new(),
             tautologies: Vec::new(),
+            formulas: Vec::new(),
+            picture: None,
         };
         let all = || children.iter().copied().chain([parent]);
         if all().any(|property| property.refusal.is_some()) {

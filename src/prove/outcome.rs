@@ -1,6 +1,7 @@
 //! What the prover found.
 
 use crate::error::Place;
+use crate::explain::Picture;
 use serde::Serialize;
 use std::fmt;
 
@@ -69,6 +70,12 @@ pub struct Judgement {
     pub contradictory: Vec<String>,
     /// The parent and the children that hold in every story.
     pub tautologies: Vec<String>,
+    /// For the HTML report: the formula of the parent, and then that of each child.
+    #[serde(skip)]
+    pub(crate) formulas: Vec<String>,
+    /// Of the counterexample.
+    #[serde(skip)]
+    pub(crate) picture: Option<Box<Picture>>,
 }
 
 /// How much wider the parent's window must be, in the story's time.

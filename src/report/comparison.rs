@@ -4,10 +4,12 @@ use super::Format;
 use super::findings::{Finding, Level};
 use super::junit::{Case, Problem};
 use super::listing::Listing;
+use super::page::{self, Sheet};
 use super::table::{Table, plain_markdown};
 use super::words::{counted, shortened};
-use crate::check::{Change, ChangeKind, Comparison, Move, Share};
+use crate::check::{Change, ChangeKind, Comparison, Move, Share, Verdict};
 use crate::error::{Result, printable};
+use serde_json::Value;
 use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
@@ -58,13 +60,19 @@ fn measure(own: &Move) -> String {
 
 /// What was measured, its value before and now, and the p-value. Of a setting, only what has moved is told.
 fn measurements(change: &Change) -> Vec<[String; 4]> {
+    let cells = |(name, [old, new], p): Measured| {
+        let p = p.map(|p| if p < 0.001 { "< 0.001".into() } else { format!("{p:.3}") });
+        [Some(name), old.map(share), new.map(share), p].map(Option::unwrap_or_default)
+    };
+    measured(change).into_iter().map(cells).collect()
+}
+
+type Measured = (String, [Option<Share>; 2], Option<f64>);
+
+fn measured(change: &Change) -> Vec<Measured> {
     let told = change.moves.iter().filter(|own| own.by.is_empty() || own.change != ChangeKind::Same);
-    let p = |own: &Move| if own.p < 0.001 { "< 0.001".into() } else { format!("{:.3}", own.p) };
-    let mut rows: Vec<[String; 4]> = told.map(|own| [measure(own), share(own.old), share(own.new), p(own)]).collect();
-    if rows.is_empty() {
-        let [old, new] = [change.old, change.new].map(|own| own.map(share).unwrap_or_default());
-        rows.push(["holds".into(), old, new, String::new()]);
-    }
+    let mut rows: Vec<Measured> = told.map(|own| (measure(own), [Some(own.old), Some(own.new)], Some(own.p))).collect();
+    rows.extend(rows.is_empty().then(|| ("holds".into(), [change.old, change.new], None)));
     rows
 }
 
@@ -108,7 +116,6 @@ fn headline(change: &Change) -> String {
 
 impl Listing for Comparison {
     const ITEMS: &str = "changes";
-    const INSTEAD_OF_HTML: &str = "`--format markdown` suits a comment";
     const HAS_CSV: bool = true;
 
     /// What never fails, in either report, is only counted.
@@ -158,6 +165,19 @@ impl Listing for Comparison {
             output: Some(account(change)),
         };
         self.changes.iter().map(case).collect()
+    }
+
+    fn page(&self) -> Value {
+        let changes = self.sorted();
+        let marks = changes.iter().flat_map(|change| {
+            let mark = |(_, shares, _): Measured| {
+                (shares.iter().flatten().map(|own| own.rate).collect(), change.change.is_alarm())
+            };
+            measured(change).into_iter().map(mark)
+        });
+        let remarks = Sheet::of_lines("Remarks", changes.iter().flat_map(|change| remarks(change)).collect());
+        let verdict = if self.passed() { Verdict::Holds } else { Verdict::Fails };
+        page::of_sheets(verdict, self.totals(), &[remarks, Sheet::new("Changes", table(&changes), marks)])
     }
 
     fn figures(&self) -> Table {

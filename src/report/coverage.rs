@@ -3,11 +3,13 @@
 use super::findings::{ERROR_RULE, Finding, Level, WARNING_RULE, of_diagnostic};
 use super::junit::{Case, Problem};
 use super::listing::Listing;
+use super::page::{self, Sheet};
 use super::table::{Table, plain_markdown};
 use super::words::counted;
 use super::{Format, json};
-use crate::check::{Bindings, Coverage, CoveredValue, Shown};
+use crate::check::{Bindings, Coverage, CoveredValue, Shown, Verdict};
 use crate::error::{Diagnostic, Result, Severity, printable};
+use serde_json::Value;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -67,7 +69,6 @@ impl std::fmt::Display for Coverage {
 
 impl Listing for Coverage {
     const ITEMS: &str = "coverage";
-    const INSTEAD_OF_HTML: &str = "`--format markdown` suits a comment";
     const HAS_CSV: bool = true;
 
     fn lines(&self) -> Vec<String> {
@@ -127,6 +128,19 @@ impl Listing for Coverage {
         };
         let whole = Case { name: Self::ITEMS.into(), problem, output: Some(self.totals()) };
         [whole].into_iter().chain(self.errors.iter().map(error)).collect()
+    }
+
+    fn page(&self) -> Value {
+        let mut table = self.overview();
+        let reached = self.values.iter().map(|value| (vec![value.traces as f64 / self.trace_count as f64], false));
+        // What is missing comes first, so that it is not what a long table leaves out.
+        table.rows.rotate_left(self.values.len());
+        let marks = self.missing.iter().map(|_| (vec![0.0], true)).chain(reached);
+        let verdict = if self.passed() { Verdict::Holds } else { Verdict::Fails };
+        let mut data = page::of_sheets(verdict, self.totals(), &[Sheet::new("Coverage", table, marks)]);
+        data["errors"] = self.errors.iter().map(|error| error.render(Severity::Error, false)).collect();
+        data["warnings"] = self.warnings.iter().map(|warning| warning.render(Severity::Warning, false)).collect();
+        data
     }
 
     fn figures(&self) -> Table {

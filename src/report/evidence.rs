@@ -1,7 +1,7 @@
 //! The evidence for a property that holds, in words.
 
 use super::words;
-use crate::check::{Case, Evidence, Summary};
+use crate::check::{Case, Evidence, Report, Summary};
 
 /// Plain lines, of which the first is a heading. None if no evidence was asked for.
 pub(super) fn lines(summary: &Summary) -> Vec<String> {
@@ -11,6 +11,12 @@ pub(super) fn lines(summary: &Summary) -> Vec<String> {
     let mut lines = vec![format!("Why {} holds{traces}", summary.property)];
     lines.extend(body(evidence, names_traces).into_iter().map(|line| format!("  {line}")));
     lines
+}
+
+/// As [`lines`].
+pub(super) fn of_first_trace(evidence: &Evidence, report: &Report) -> Vec<String> {
+    let trace = report.traces.first().filter(|_| report.trace_count > 1).map(|trace| format!(" on {}", trace.name));
+    [format!("Why it holds{}", trace.unwrap_or_default())].into_iter().chain(body(evidence, false)).collect()
 }
 
 fn body(evidence: &Evidence, names_traces: bool) -> Vec<String> {

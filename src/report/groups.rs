@@ -7,6 +7,7 @@ use std::collections::HashSet;
 /// A property, or one of its `rate(...)`, on the traces of one setting.
 #[derive(serde::Serialize)]
 pub(super) struct Point<'r> {
+    #[serde(serialize_with = "in_order")]
     pub by: &'r Bindings,
     pub measure: &'r str,
     /// On how many it holds, fails and is open.
@@ -15,6 +16,11 @@ pub(super) struct Point<'r> {
     pub interval: [f64; 2],
     /// Whether it is the one verdict of a property on all the traces together.
     pub is_verdict: bool,
+}
+
+/// As pairs, since the page's data does not keep the order of an object's members.
+fn in_order<S: serde::Serializer>(by: &Bindings, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(by.iter())
 }
 
 static NO_SETTING: std::sync::LazyLock<Bindings> = std::sync::LazyLock::new(Bindings::default);

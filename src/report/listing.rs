@@ -3,7 +3,7 @@
 use super::findings::Finding;
 use super::junit::Case;
 use super::table::Table;
-use super::{Format, github, junit, sarif};
+use super::{Format, github, junit, page, sarif};
 use crate::error::{Code, Diagnostic, Result};
 use crate::workflow::Escape;
 use crate::write::write_file;
@@ -14,14 +14,14 @@ use std::path::Path;
 pub(crate) trait Listing: Serialize {
     /// What the items are, in lower case.
     const ITEMS: &str;
-    /// What to do instead of asking for HTML.
-    const INSTEAD_OF_HTML: &str;
 
     /// The text report, without its totals.
     fn lines(&self) -> Vec<String>;
     fn totals(&self) -> String;
     fn findings(&self) -> Vec<Finding<'_>>;
     fn cases(&self) -> Vec<Case>;
+    /// The data of the HTML report.
+    fn page(&self) -> serde_json::Value;
 
     /// Whether it has `figures`.
     const HAS_CSV: bool = false;
@@ -47,11 +47,7 @@ pub(crate) trait Listing: Serialize {
             let fault = Diagnostic::new(Code::Usage, format!("there is no CSV report of {}", Self::ITEMS));
             return Err(fault.hint("scripts can read `--format json`").into());
         }
-        if format != Format::Html {
-            return Ok(());
-        }
-        let fault = Diagnostic::new(Code::Usage, format!("there is no HTML report of {}", Self::ITEMS));
-        Err(fault.hint(Self::INSTEAD_OF_HTML).into())
+        Ok(())
     }
 
     fn write_as(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
@@ -72,7 +68,7 @@ pub(crate) trait Listing: Serialize {
                 github::write_findings(self.findings(), out)?;
                 writeln!(out, "{}", self.totals())
             }
-            Format::Html => Ok(()),
+            Format::Html => Escape::JSON.write(out, |out| page::write(&self.page(), out)),
         }
     }
 

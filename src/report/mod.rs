@@ -16,6 +16,7 @@ mod markdown;
 mod matches;
 mod mutants;
 mod overview;
+mod page;
 mod proofs;
 mod sarif;
 mod table;

@@ -3,11 +3,15 @@
 use super::findings::{Finding, Level, WARNING_RULE, of_diagnostic};
 use super::junit::{Case, Problem};
 use super::listing::Listing;
+use super::page::{self, Sheet};
+use super::table::Table;
 use super::words::{counted, shortened};
 use super::{Format, json};
+use crate::check::Verdict;
 use crate::error::{Result, Severity, printable};
 use crate::mutate::{Difference, Mutant, MutantOutcome, MutationReport, REMOVE_RULE};
 use indexmap::IndexMap;
+use serde_json::Value;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -22,7 +26,7 @@ const MOST_LEAVES: usize = 5;
 const MANY_RULES: usize = 6;
 
 impl MutationReport {
-    /// Writes the report, in any format but HTML.
+    /// Writes the report, in any format but CSV.
     pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         self.write_as(format, out)
     }
@@ -57,19 +61,27 @@ impl MutationReport {
 
     /// For each rule, the leaves that noticed its mutants, those that noticed most first.
     fn guard_table(&self) -> Vec<String> {
-        let mut rows = vec![["Rule".into(), "Noticed".into(), "By these leaves".to_string()]];
-        for (rule, mutants) in self.by_rule() {
+        let header = ["Rule", "Noticed", "By these leaves"].map(String::from);
+        let rows: Vec<[String; 3]> =
+            [header].into_iter().chain(self.guards().into_iter().map(|(row, _)| row)).collect();
+        let [rules, counts] =
+            [0, 1].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+        rows.iter().map(|[rule, count, guards]| format!("{rule:rules$}  {count:>counts$}  {guards}")).collect()
+    }
+
+    /// The rows of that table, each with the share that was noticed.
+    fn guards(&self) -> Vec<([String; 3], f64)> {
+        let row = |(rule, mutants): (&str, Vec<&Mutant>)| {
             let catches = |leaf: &String| mutants.iter().filter(|mutant| mutant.failing.contains(leaf)).count();
             let mut guards: Vec<(&String, usize)> = self.leaves.iter().map(|leaf| (leaf, catches(leaf))).collect();
             guards.retain(|(_, count)| *count > 0);
             guards.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
             let guards: Vec<String> = guards.iter().map(|(leaf, count)| format!("{leaf} {count}")).collect();
             let (noticed, changing) = MutationReport::tally(mutants.iter().copied());
-            rows.push([shortened(rule, 30), format!("{noticed} of {changing}"), some_of(&guards, MOST_LEAVES)]);
-        }
-        let [rules, counts] =
-            [0, 1].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-        rows.iter().map(|[rule, count, guards]| format!("{rule:rules$}  {count:>counts$}  {guards}")).collect()
+            let cells = [shortened(rule, 30), format!("{noticed} of {changing}"), some_of(&guards, MOST_LEAVES)];
+            (cells, noticed as f64 / changing as f64)
+        };
+        self.by_rule().into_iter().map(row).collect()
     }
 
     fn remarks(&self) -> Vec<String> {
@@ -118,7 +130,6 @@ impl MutationReport {
 
 impl Listing for MutationReport {
     const ITEMS: &str = "mutants";
-    const INSTEAD_OF_HTML: &str = "`markdown` suits a job summary";
 
     fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
@@ -161,6 +172,42 @@ impl Listing for MutationReport {
         });
         let warnings = self.warnings.iter().map(|warning| of_diagnostic(warning, Level::Warning, WARNING_RULE));
         too_low.into_iter().chain(warnings).chain(faults).collect()
+    }
+
+    fn page(&self) -> Value {
+        let row = |mutant: &Mutant| {
+            let sequel = match mutant.outcome {
+                MutantOutcome::Survived | MutantOutcome::Gap => account(mutant),
+                MutantOutcome::Pinned => format!("Cause: {}.", mutant.causes.join(", ")),
+                MutantOutcome::Caught => format!("Noticed by {}.", some_of(&mutant.failing, MOST_LEAVES)),
+                MutantOutcome::Equivalent | MutantOutcome::Invalid => mutant.error.clone().unwrap_or_default(),
+            };
+            vec![
+                mutant.outcome.to_string(),
+                mutant.rule.clone(),
+                mutant.change.clone(),
+                sequel,
+                mutant.place.to_string(),
+            ]
+        };
+        let is_fault = |mutant: &Mutant| matches!(mutant.outcome, MutantOutcome::Survived | MutantOutcome::Gap);
+        let mutants = || self.faults().chain(self.mutants.iter().filter(|mutant| !is_fault(mutant)));
+        let table = Table::of_texts(
+            ["Outcome", "Rule", "Change", "What came of it", "Place"].map(String::from).into(),
+            mutants().map(row),
+        );
+        let (rules, shares): (Vec<_>, Vec<_>) =
+            self.guards().into_iter().map(|(row, share)| (row.into(), (vec![share], share < 1.0))).unzip();
+        let rules = Table::of_texts(["Rule", "Noticed", "By these leaves"].map(String::from).into(), rules.into_iter());
+        let sheets = [
+            Sheet::of_lines("Remarks", if self.shard.is_none() { self.remarks() } else { Vec::new() }),
+            Sheet::new("Rules", rules, shares),
+            Sheet::new("Mutants", table, mutants().map(|mutant| (Vec::new(), is_fault(mutant)))),
+        ];
+        let mut data =
+            page::of_sheets(if self.passed() { Verdict::Holds } else { Verdict::Fails }, self.totals(), &sheets);
+        data["warnings"] = self.warnings.iter().map(|warning| warning.render(Severity::Warning, false)).collect();
+        data
     }
 
     /// Only the score can fail, since a suite may let some mutants survive.

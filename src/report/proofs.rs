@@ -4,9 +4,12 @@ use super::Format;
 use super::findings::{Finding, Level};
 use super::junit::{Case, Problem};
 use super::listing::Listing;
+use super::page;
 use super::words::counted;
+use crate::check::Verdict;
 use crate::error::printable;
 use crate::prove::{Judgement, ProofReport, ProofVerdict, Widening};
+use serde_json::{Value, json};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -14,7 +17,7 @@ const VERDICTS: [ProofVerdict; 4] =
     [ProofVerdict::Proved, ProofVerdict::Refuted, ProofVerdict::Bounded, ProofVerdict::Unsupported];
 
 impl ProofReport {
-    /// Writes the report, in any format but HTML.
+    /// Writes the report, in any format but CSV.
     pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         self.write_as(format, out)
     }
@@ -27,7 +30,6 @@ impl ProofReport {
 
 impl Listing for ProofReport {
     const ITEMS: &str = "interlevel relations";
-    const INSTEAD_OF_HTML: &str = "save a counterexample with `-o`, and let `verify` draw it";
 
     fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
@@ -41,6 +43,25 @@ impl Listing for ProofReport {
             lines.extend(account(relation).iter().map(|line| format!("    {line}")));
         }
         lines
+    }
+
+    fn page(&self) -> Value {
+        let verdict = match self.count(ProofVerdict::Refuted) {
+            1.. => Verdict::Fails,
+            0 if self.passed() => Verdict::Holds,
+            0 => Verdict::Open,
+        };
+        let mut room = page::MOST_BYTES / 2;
+        let relation = |own: &Judgement| {
+            let picture = own
+                .picture
+                .as_ref()
+                .filter(|picture| room.checked_sub(page::size(picture)).inspect(|left| room = *left).is_some());
+            json!({ "relation": own, "formulas": own.formulas, "place": own.place.to_string(), "remarks": remarks(own), "picture": picture })
+        };
+        let mut data = page::of_sheets(verdict, self.totals(), &[]);
+        data["relations"] = self.relations.iter().map(relation).collect();
+        data
     }
 
     fn cases(&self) -> Vec<Case> {
@@ -88,6 +109,12 @@ fn account(relation: &Judgement) -> Vec<String> {
         lines.push("As a story:".into());
         lines.extend(relation.story.iter().map(|line| format!("  {line}")));
     }
+    lines.iter().map(|line| printable(line)).chain(remarks(relation)).collect()
+}
+
+/// The same, without the counterexample.
+fn remarks(relation: &Judgement) -> Vec<String> {
+    let mut lines = Vec::new();
     if let Some(Widening { earlier, later }) = relation.widening {
         let changes = [(earlier, format!("starts {earlier} earlier")), (later, format!("ends {later} later"))];
         let changes: Vec<String> = changes.into_iter().filter(|(by, _)| *by > 0.0).map(|(_, words)| words).collect();

@@ -230,18 +230,23 @@ pub(super) fn failing_traces(summary: &Summary) -> Option<String> {
     (!named.is_empty()).then(|| format!("fails on {}{more}", named.join(", ")))
 }
 
-/// A line for each property that a diagnosis blamed, the most often blamed first.
-pub(super) fn ranked_causes(report: &Report) -> Vec<String> {
+/// How often each property was a cause, and a gap, the most frequent first.
+pub(super) fn blamed(report: &Report) -> Vec<(u64, &'static str, &Summary)> {
     let blames =
         report.properties.iter().flat_map(|summary| [(summary.cause, "cause", summary), (summary.gap, "gap", summary)]);
     let mut blames: Vec<_> = blames.filter(|(count, ..)| *count > 0).collect();
     blames.sort_by_key(|(count, ..)| std::cmp::Reverse(*count));
+    blames
+}
+
+/// A line for each of the [`blamed`].
+pub(super) fn ranked_causes(report: &Report) -> Vec<String> {
     let line = |(count, role, summary): (u64, &str, &Summary)| {
         let description =
             summary.description.as_ref().map(|description| format!(" ({description})")).unwrap_or_default();
         format!("{}{description}: a {role} on {count} of {}", summary.property, report.trace_count)
     };
-    blames.into_iter().map(line).collect()
+    blamed(report).into_iter().map(line).collect()
 }
 
 /// The command that writes a simulated run again.

@@ -123,6 +123,15 @@ impl Spec {
         own.chain(self.foreign.constants.iter().map(String::as_str))
     }
 
+    /// The text of a property's formula. That of the core form may lie in a definition.
+    pub(crate) fn formula_text(&self, property: &Property) -> String {
+        let written = self.statements.iter().find_map(|statement| {
+            let Statement::Property { name, formula, .. } = statement else { return None };
+            (name.span == property.span).then_some(formula.span)
+        });
+        self.sources.block(written.unwrap_or(property.formula.span))
+    }
+
     pub(crate) fn has_sort(&self, name: &str) -> bool {
         self.statements.iter().any(|statement| matches!(statement, Statement::Sort(own, _) if own.text == name))
     }

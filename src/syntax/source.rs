@@ -33,6 +33,15 @@ impl Sources {
         lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
     }
 
+    /// The span's text, with its lines and comments, and without the indent that the lines share.
+    pub fn block(&self, span: Span) -> String {
+        let file = self.file_text(span.file);
+        let before = file.get(..span.start as usize).and_then(|before| before.rsplit('\n').next()).unwrap_or_default();
+        let indent = &before[..before.len() - before.trim_start().len()];
+        let lines = file.get(span.start as usize..span.end as usize).unwrap_or_default().lines();
+        lines.map(|line| line.strip_prefix(indent).unwrap_or(line)).collect::<Vec<_>>().join("\n")
+    }
+
     /// Each line of `whole`, with what it has of `marked`. Of many lines, only those around the start of that are given.
     pub fn lines(&self, whole: Span, marked: Span) -> Vec<Place> {
         const MOST_LINES: usize = 12;

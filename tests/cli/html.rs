@@ -10,6 +10,12 @@ fn data(run: &Run) -> Value {
     serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
 }
 
+/// A view names the rows that it shares with others by their index.
+fn rows(picture: &Value, view: &Value) -> Value {
+    let own = |row: &Value| row.as_u64().map_or(row, |index| &picture["rows"][index as usize]).clone();
+    view["rows"].as_array().unwrap().iter().map(own).collect()
+}
+
 fn column(list: &Value, field: &str) -> Value {
     list.as_array().unwrap().iter().map(|row| row[field].clone()).collect()
 }
@@ -40,7 +46,7 @@ fn thinning_spares_the_counterexample_and_says_what_it_left_out() {
     let run = verify(&(0..10_000).map(exchange).collect::<String>(), ANSWERED, "--format html");
     assert!(run.exits(1).stdout.len() < 300_000, "{} bytes", run.stdout.len());
     let picture = &data(&run)["traces"][0]["picture"];
-    let rows = &picture["properties"]["Answered"]["examples"][0]["rows"];
+    let rows = rows(picture, &picture["properties"]["Answered"]["examples"][0]);
     let asks = rows[0]["marks"].as_array().unwrap();
     assert_eq!(rows[0]["atom"], "asks(ann)");
     for time in [69_990.0, 70_000.0, 70_010.0] {
@@ -55,7 +61,8 @@ fn thinning_spares_the_counterexample_and_says_what_it_left_out() {
 fn a_quantity_is_a_curve_and_a_numbered_thing_is_not() {
     let trace = "0..2 mood(ann, 3)\n2..4 mood(ann, 5)\n1 rings(7)\n1 rings(8)";
     let run = verify(trace, "property Calm: forall M, N. never (mood(ann, M) & rings(N) & M > N)", "--format html");
-    let rows = &data(&run)["traces"][0]["picture"]["properties"]["Calm"]["atoms"]["rows"];
+    let picture = &data(&run)["traces"][0]["picture"];
+    let rows = &rows(picture, &picture["properties"]["Calm"]["atoms"]);
     assert_eq!(column(rows, "atom"), json!(["mood(ann, _)", "rings(7)", "rings(8)"]));
     assert_eq!(column(&rows[0]["marks"], "values"), json!([[3.0, 3.0], [5.0, 5.0]]));
 }
@@ -76,4 +83,16 @@ fn the_first_failing_traces_are_pictured_on_any_number_of_threads() {
     assert_eq!(one, many);
     assert_eq!(pictured(&one), ["runs/1.trace", "runs/3.trace", "runs/5.trace"]);
     assert_eq!(pictured(&folder.run("verify runs/0.trace runs/2.trace props.ttl --format html")), ["runs/0.trace"]);
+}
+
+#[test]
+fn a_page_stays_under_five_megabytes() {
+    let properties = (0..30).map(|n| format!("property P{n}: forall X, N. never (mood{n}(X, N) & N > 90)\n"));
+    let folder = Folder::with(&[("props.ttl", &properties.collect::<String>())]);
+    for run in 0..30 {
+        let fact = |n: usize| format!("{} mood{run}(a_long_name_{}, {})\n", n / 20, n % 20, n * 37 % 101);
+        folder.write(&format!("runs/{run}.trace"), &(0..4000).map(fact).collect::<String>());
+    }
+    let run = folder.run("verify runs props.ttl --format html");
+    assert!((3_000_000..5_000_000).contains(&run.stdout.len()), "{} bytes", run.stdout.len());
 }

@@ -9,15 +9,14 @@ pub(super) use shard_report::ShardReport;
 
 use super::checklist::Checklist;
 use super::evidence::Evidence;
-use super::examine::Findings;
 use super::failures::Failures;
+use super::findings::Findings;
 use super::groups::SettingTally;
 use super::lint::Vocabulary;
 use super::outcome::{Diagnosis, FEATURED, Outcome, Report, Summary, TraceSummary, Verdict};
 use super::rates::RateTally;
 use super::shown::Bindings;
 use crate::error::{Code, Diagnostic, Error, Result};
-use crate::explain::Picture;
 use crate::trace::Trace;
 use indexmap::IndexMap;
 use std::collections::HashSet;
@@ -44,6 +43,7 @@ impl<'a> Collector<'a> {
             property: property.name.clone(),
             description: property.description.clone(),
             place: spec.sources.place(property.span),
+            formula: spec.formula_text(property),
             children: spec.tree.children(index).iter().map(|&child| spec.properties[child].name.clone()).collect(),
             holds: 0,
             fails: 0,
@@ -73,7 +73,9 @@ impl<'a> Collector<'a> {
             groups: Vec::new(),
             baseline: None,
             shard_state: None,
-            pictures: Vec::new(),
+            exhibits: Vec::new(),
+            sample: Vec::new(),
+            properties_file: Some(spec.sources.name(0).into()),
             deny_vacuous: checklist.settings.options.deny_vacuous,
             deny_warnings: checklist.settings.options.deny_warnings,
         };
@@ -95,6 +97,8 @@ impl<'a> Collector<'a> {
             self.add_to_setting(by, &mut findings);
         }
         self.report.trace_count += 1;
+        self.add_exhibit(&mut findings);
+        let faults = findings.faults();
         self.kept.extend(trace);
         self.checklist.compiled.mentions.merge(&mut self.vocabulary, findings.vocabulary);
         for (tally, more) in self.rated.iter_mut().zip(findings.rated) {
@@ -106,11 +110,11 @@ impl<'a> Collector<'a> {
         for warning in findings.warnings {
             self.add_warning(warning);
         }
-        self.add_picture(findings.picture, findings.outcomes.iter().any(|(_, found)| found.fails_anew()));
-        let featured = findings
-            .outcomes
-            .iter()
-            .any(|(index, outcome)| outcome.fails_anew() && self.report.properties[*index].failing.len() < FEATURED);
+        let featured = findings.outcomes.iter().any(|(index, outcome)| {
+            let summary = &self.report.properties[*index];
+            let is_first_blame = summary.cause + summary.gap == 1 && faults.contains(&(*index, true));
+            outcome.fails_anew() && summary.failing.len() < FEATURED || is_first_blame
+        });
         let listed = !self.checklist.settings.options.brief
             || self.checklist.keeps_traces()
             || featured
@@ -127,11 +131,15 @@ impl<'a> Collector<'a> {
         }
     }
 
-    /// The picture of a trace on which nothing fails is kept only until there is one of a failure.
-    fn add_picture(&mut self, picture: Option<Picture>, fails: bool) {
-        if self.checklist.quota.admits_picture(fails) {
-            self.report.pictures.retain(|kept| kept.fails);
-            self.report.pictures.extend(picture);
+    /// That of a trace on which nothing fails is kept only until there is one of a failure.
+    fn add_exhibit(&mut self, findings: &mut Findings) {
+        if self.checklist.quota.admits_picture(&findings.faults()) {
+            self.report.exhibits.retain(|kept| kept.picture.fails);
+            self.report.exhibits.extend(findings.exhibit.take());
+        }
+        if self.report.trace_count == 1 {
+            self.report.sample = std::mem::take(&mut findings.sample);
+            self.report.sample.iter_mut().for_each(|(_, evidence)| evidence.finish());
         }
     }
 

@@ -2,7 +2,8 @@
 
 use super::Collector;
 use crate::check::checklist::Checklist;
-use crate::check::examine::{Examiner, Findings};
+use crate::check::examine::Examiner;
+use crate::check::findings::Findings;
 use crate::check::groups::{Group, SettingTally};
 use crate::check::shown::Bindings;
 use crate::eval::Engine;

@@ -3,8 +3,9 @@
 use super::Collector;
 use super::shard_report::ShardReport;
 use crate::check::evidence::Evidence;
-use crate::check::examine::Findings;
+use crate::check::exhibit::Exhibit;
 use crate::check::failures::Failures;
+use crate::check::findings::Findings;
 use crate::check::lint::Vocabulary;
 use crate::check::outcome::{Report, Summary};
 use crate::check::rates::RateTally;
@@ -32,7 +33,11 @@ impl Collector<'_> {
             rated: self.rated.iter().map(|tally| tally.holds).collect(),
             rated_apart: if apart.iter().any(|counts| *counts != [0; 2]) { apart } else { Vec::new() },
             vocabulary: self.vocabulary,
-            pictures: options.timelines.then(|| self.report.pictures.clone()),
+            pictures: options
+                .timelines
+                .then(|| self.report.exhibits.iter().map(|exhibit| exhibit.picture.clone()).collect()),
+            episodes: self.report.exhibits.iter().map(|exhibit| exhibit.episodes.clone()).collect(),
+            sample: self.report.sample.clone(),
             baseline: settings.baseline.as_deref().cloned(),
             sampling: settings.sampling,
             covered: settings.covered.clone(),
@@ -53,19 +58,26 @@ impl Collector<'_> {
             .totals_with(&shard)
             .ok_or_else(|| shard.fault("this shard's report is damaged: its parts do not add up"))?;
         let ShardReport { report, mut state, .. } = shard;
+        let episodes = state.episodes.into_iter().chain(std::iter::repeat_with(Default::default));
+        let mut exhibits: Vec<Exhibit> = state
+            .pictures
+            .into_iter()
+            .flatten()
+            .zip(episodes)
+            .map(|(picture, episodes)| Exhibit { picture, episodes })
+            .collect();
         let mut results = report.results.into_iter();
         let mut diagnoses = report.diagnoses.into_iter();
         for (trace, [outcomes, walks]) in report.traces.into_iter().zip(state.listed) {
             let outcomes = results.by_ref().take(outcomes);
+            let exhibit = exhibits.extract_if(.., |exhibit| exhibit.picture.trace == trace.name).next();
             let findings = Findings {
                 outcomes: outcomes
                     .map(|outcome| Ok((self.checklist.spec.index_of(&outcome.property)?, outcome)))
                     .collect::<Result<_>>()?,
                 diagnoses: diagnoses.by_ref().take(walks).collect(),
-                picture: state
-                    .pictures
-                    .as_mut()
-                    .and_then(|all| all.extract_if(.., |picture| picture.trace == trace.name).next()),
+                exhibit,
+                sample: std::mem::take(&mut state.sample),
                 trace,
                 by: None,
                 rated: Vec::new(),

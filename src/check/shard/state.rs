@@ -2,6 +2,8 @@
 
 use super::part::Shard;
 use crate::check::baseline::Baseline;
+use crate::check::evidence::Evidence;
+use crate::check::exhibit::Episodes;
 use crate::check::groups::SettingTally;
 use crate::check::lint::Vocabulary;
 use crate::check::options::Options;
@@ -10,7 +12,7 @@ use crate::check::shown::Bindings;
 use crate::explain::Picture;
 use crate::spec::Bundle;
 use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
 /// The `shard` member of a JSON report.
@@ -34,7 +36,14 @@ pub(crate) struct ShardState {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(in crate::check) rated_apart: Vec<[u64; 2]>,
     pub(in crate::check) vocabulary: Vocabulary,
+    #[serde(serialize_with = "on_one_line")]
     pub(in crate::check) pictures: Option<Vec<Picture>>,
+    /// For each of the pictures.
+    #[serde(default, serialize_with = "on_one_line")]
+    pub(in crate::check) episodes: Vec<Episodes>,
+    /// The evidence on its first trace.
+    #[serde(default, serialize_with = "on_one_line")]
+    pub(in crate::check) sample: Vec<(usize, Evidence)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Baseline>,
     #[serde(default, skip_serializing_if = "Sampling::is_given")]
@@ -48,6 +57,11 @@ pub(crate) struct ShardState {
     /// In a shard of a sweep: each setting, with the JSON of its own shard. The other members are then those of the first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(in crate::check) sweep: Vec<(Bindings, String)>,
+}
+
+/// Indenting would make it several times as large.
+fn on_one_line<S: Serializer>(value: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
+    serde_json::value::to_raw_value(value).map_err(serde::ser::Error::custom)?.serialize(serializer)
 }
 
 /// The members that `options` has in every stored shard. One without them is damaged, and must not get the defaults.

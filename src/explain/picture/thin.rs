@@ -23,8 +23,8 @@ pub(super) fn stamps(trace: &Trace, start: u64, end: u64) -> [f64; 2] {
     [trace.clock.stamp(start).to_f64(), last.plus(trace.clock.step()).unwrap_or(last).to_f64()]
 }
 
-/// About `most` marks: half for the stretches around `focus`, and the rest spread evenly over the trace.
-pub(super) fn marks(stretches: &[Stretch], most: usize, focus: &[u64], trace: &Trace) -> Vec<Mark> {
+/// What about `most` marks stand for: half for the stretches around `focus`, and the rest spread evenly over the trace.
+pub(super) fn groups<'s>(stretches: &'s [Stretch], most: usize, focus: &[u64], trace: &Trace) -> Vec<&'s [Stretch]> {
     let exact = around(stretches, focus, most / 2);
     let width = trace.points().div_ceil((most - exact.len().min(most / 2)) as u64);
     let merges = |at: usize| {
@@ -34,7 +34,7 @@ pub(super) fn marks(stretches: &[Stretch], most: usize, focus: &[u64], trace: &T
     };
     let starts: Vec<usize> = (0..stretches.len()).filter(|&at| at == 0 || !merges(at)).collect();
     let ends = starts.iter().copied().skip(1).chain([stretches.len()]);
-    starts.iter().zip(ends).map(|(&start, end)| mark(&stretches[start..end], trace)).collect()
+    starts.iter().zip(ends).map(|(&start, end)| &stretches[start..end]).collect()
 }
 
 /// The indexes of about `count` stretches, and at least of the two on each side of each point.
@@ -45,11 +45,13 @@ fn around(stretches: &[Stretch], focus: &[u64], count: usize) -> BTreeSet<usize>
     middles.flat_map(|middle| middle.saturating_sub(reach)..(middle + reach).min(stretches.len())).collect()
 }
 
-fn mark(group: &[Stretch], trace: &Trace) -> Mark {
-    let values = group.iter().filter_map(|stretch| stretch.value);
-    Mark {
-        at: stamps(trace, group[0].start, group[group.len() - 1].end),
-        merged: Some(group.len()).filter(|count| *count > 1),
-        values: values.clone().reduce(f64::min).zip(values.reduce(f64::max)).map(Into::into),
+impl Mark {
+    pub fn of(group: &[Stretch], trace: &Trace) -> Mark {
+        let values = group.iter().filter_map(|stretch| stretch.value);
+        Mark {
+            at: stamps(trace, group[0].start, group[group.len() - 1].end),
+            merged: Some(group.len()).filter(|count| *count > 1),
+            values: values.clone().reduce(f64::min).zip(values.reduce(f64::max)).map(Into::into),
+        }
     }
 }

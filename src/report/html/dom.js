@@ -23,9 +23,12 @@ function fill(element, ...children) {
 /** A sentence of the report, with what it quotes in backticks set as code. */
 const prose = (text) => text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", null, part) : part));
 
-const SIGNS = { holds: "✓ holds", fails: "✗ fails", open: "? open", unexamined: "– not examined" };
+const SIGNS = {
+  holds: "✓ holds", fails: "✗ fails", known: "✗ known", open: "? open", unexamined: "– not examined",
+  proved: "✓ proved", refuted: "✗ refuted", bounded: "? bounded", unsupported: "? unsupported", passed: "✓ passed",
+};
 
-const badge = (state) => h(`span.badge.${state}`, null, SIGNS[state]);
+const badge = (state) => state in SIGNS && h(`span.badge.${state}`, null, SIGNS[state]);
 
 /** Buttons of which one is pressed. They are not redrawn when one is chosen, so the focus stays. */
 function choices(label, texts, chosen, choose) {
@@ -34,3 +37,21 @@ function choices(label, texts, chosen, choose) {
   press(chosen);
   return h("div.choices", { role: "group", "aria-label": label }, buttons);
 }
+
+/** An element of the drawing in a template, which gives it its namespace. */
+function shape(tag, attributes, ...children) {
+  const element = document.createElementNS(byId("curve").content.firstChild.namespaceURI, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return fill(element, ...children);
+}
+
+/** Whether a text has the value as a whole word, so that 7 is not found in 17 or in 0.7. `A = 7` stands for 7. */
+function finder(typed) {
+  const value = typed.replace(/^\s*\w+\s*=/, "").trim().replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+  const pattern = new RegExp(`(?<![\\p{L}\\p{N}_.])${value}(?![\\p{L}\\p{N}_]|\\.\\d)`, "iu");
+  return (text) => !value || pattern.test(text);
+}
+
+const counted = (count, noun) => `${count} ${noun}${String(count) === "1" ? "" : "s"}`;
+
+const isNarrow = () => matchMedia("(max-width: 55rem)").matches;

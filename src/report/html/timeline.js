@@ -1,45 +1,51 @@
-// A zoomable timeline: atoms down, time across.
+// A zoomable timeline: atoms down, time across, and a cursor that reads off each row.
+
+/** A view names the rows that it shares with others by their index. */
+const rowsOf = (picture, view) => view.rows.map((row) => picture.rows?.[row] ?? row);
 
 class Timeline {
-  /** `example` is the counterexample to mark, if there is one. */
+  cursor = null;
+
+  /** `view` has its `rows` themselves. `example` is the counterexample to mark, if there is one. */
   constructor(picture, view, example) {
-    Object.assign(this, { picture, view, time: example?.time ?? null });
+    this.clock = new Clock(picture);
+    Object.assign(this, { view, time: example?.time ?? null });
     const due = example?.explanation?.window;
     this.due = due && [due[0], due[1] + picture.step];
-    this.axis = h("div.axis");
-    this.tracks = view.rows.map(() => h("div.track", { role: "img" }));
-    this.range = h("output.faint");
+    this.lanes = view.rows.map((row) => new Lane(row, this.clock, this));
+    [this.axis, this.corner] = [h("div.axis"), h("div.label.faint")];
+    [this.range, this.readout] = [h("output.range.faint"), h("output.readout")];
     this.chart = this.frame();
     this.element = h("div", null, this.toolbar(), this.chart, this.legend());
-    this.show(...(view === picture.overview ? picture.span : this.home()));
+    this.show(...this.home());
+    // Which labels fit depends on the width, which the axis has only once it is on the page.
+    new ResizeObserver(() => this.draw()).observe(this.axis);
   }
 
-  /** The counterexample with room on both sides, else everything. */
+  /** The counterexample and the facts that it cites, with room on both sides; else everything. */
   home() {
-    const { span, step } = this.picture;
     const times = [this.time, ...(this.due ?? []), ...this.view.focus].filter(Number.isFinite);
-    if (!times.length) return span;
+    if (!times.length) return this.clock.span;
     const [from, to] = [Math.min(...times), Math.max(...times)];
-    const margin = Math.max((to - from) / 2, 12 * step);
+    const margin = Math.max((to - from) / 2, 12 * this.clock.spacing);
     return [from - margin, to + margin];
   }
 
   show(from, to) {
-    const { span: [first, last], step } = this.picture;
-    const width = Math.min(Math.max(to - from, 2 * step), last - first);
+    const { span: [first, last], step, slack } = this.clock;
+    const width = Math.min(Math.max(to - from, 4 * slack), last - first);
     this.from = Math.max(first, Math.min(from, last - width));
     this.width = width || step;
-    const whole = (time) => this.text(Math.round(time / step) * step);
-    this.range.textContent = `${whole(this.from)} to ${whole(this.from + width)}`;
-    this.drawAxis();
-    this.view.rows.forEach((row, at) => this.drawTrack(row, this.tracks[at]));
+    const edge = (time) => this.clock.text(this.clock.times.length ? this.clock.nearest(time) : Math.round(time / step) * step);
+    this.range.textContent = `${edge(this.from)} to ${edge(this.from + width)}`;
+    this.draw();
   }
 
-  /** `pivot` is the share of the width that stays in place: by default, the counterexample if it is in sight. */
+  /** `pivot` is the share of the width that stays in place: by default the cursor or the counterexample, if in sight. */
   zoom(factor, pivot) {
-    const marked = this.time === null ? -1 : this.x(this.time) / 100;
+    const marked = this.x(this.cursor ?? this.time ?? -Infinity) / 100;
     pivot ??= marked >= 0 && marked <= 1 ? marked : 0.5;
-    const width = Math.max(this.width * factor, 2 * this.picture.step);
+    const width = Math.max(this.width * factor, 4 * this.clock.slack);
     const from = this.from + (this.width - width) * pivot;
     this.show(from, from + width);
   }
@@ -52,10 +58,18 @@ class Timeline {
     return ((time - this.from) / this.width) * 100;
   }
 
-  text(time) {
-    const date = new Date(time * 1000);
-    if (this.picture.dated && !isNaN(date)) return date.toISOString().replace("T", " ").replace(/( 00:00:00)?\.000Z|Z/, "");
-    return String(Number(time.toPrecision(15)));
+  placeCursor(time) {
+    this.cursor = time;
+    this.readout.textContent = time === null ? "" : `Cursor at ${this.clock.text(time)}`;
+    this.chart.style.setProperty("--cursor", time === null ? "-10%" : `${this.x(time + this.clock.step / 2)}%`);
+    this.lanes.forEach((lane) => lane.read(time));
+  }
+
+  /** It starts on the counterexample, and takes the view along. */
+  moveCursor(points) {
+    const time = this.cursor === null ? this.clock.nearest(this.time ?? this.from + this.width / 2) : this.clock.point(this.cursor, points);
+    if (this.x(time) < 0 || this.x(time + this.clock.step) > 100.001) this.show(time - this.width / 2, time + this.width / 2);
+    this.placeCursor(time);
   }
 
   toolbar() {
@@ -63,55 +77,50 @@ class Timeline {
     return h("div.toolbar", null,
       button("+", "Zoom in", () => this.zoom(0.5)), button("−", "Zoom out", () => this.zoom(2)),
       button("←", "Earlier", () => this.pan(-0.25)), button("→", "Later", () => this.pan(0.25)),
-      button("All", "All of the time", () => this.show(...this.picture.span)),
+      button("‹", "Cursor back", () => this.moveCursor(-1)), button("›", "Cursor forward", () => this.moveCursor(1)),
+      button("All", "All of the time", () => this.show(...this.clock.span)),
       this.time !== null && button("Violation", "Back to the violation", () => this.show(...this.home())),
-      this.range);
+      this.range, this.readout);
   }
 
   frame() {
+    const sideways = (sign) => (event) => (event.shiftKey ? this.pan(sign / 4) : this.moveCursor(sign));
     const keys = {
-      "+": () => this.zoom(0.5), "=": () => this.zoom(0.5), "-": () => this.zoom(2), 0: () => this.show(...this.picture.span),
-      ArrowLeft: () => this.pan(-0.25), ArrowRight: () => this.pan(0.25),
+      "+": () => this.zoom(0.5), "=": () => this.zoom(0.5), "-": () => this.zoom(2), 0: () => this.show(...this.clock.span),
+      ArrowLeft: sideways(-1), ArrowRight: sideways(1), Escape: () => this.placeCursor(null),
     };
     const onkeydown = (event) => {
       if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
-      keys[event.key]();
+      keys[event.key](event);
     };
+    const shareAt = (event) => (event.clientX - this.axis.getBoundingClientRect().left) / this.axis.clientWidth;
     const onwheel = (event) => {
       if (!event.ctrlKey) return;
       event.preventDefault();
-      const box = this.axis.getBoundingClientRect();
-      this.zoom(event.deltaY > 0 ? 1.25 : 0.8, Math.max(0, (event.clientX - box.left) / box.width));
+      this.zoom(event.deltaY > 0 ? 1.25 : 0.8, Math.max(0, shareAt(event)));
     };
+    const point = (event) => shareAt(event) >= 0 && this.placeCursor(this.clock.nearest(this.from + shareAt(event) * this.width));
+    // A finger moves the cursor, since it has the buttons for the rest. A mouse does so unless it drags.
     const onpointermove = (event) => {
-      if (event.buttons === 1 && !event.target.closest(".label")) this.pan(-event.movementX / this.axis.clientWidth);
+      const drags = event.buttons === 1 && event.pointerType === "mouse" && !event.target.closest(".label");
+      if (drags) this.pan(-event.movementX / this.axis.clientWidth);
+      else point(event);
     };
-    const label = "Timeline. Plus and minus zoom, the left and right arrows move, and 0 shows all.";
-    return h("div.chart", { tabindex: 0, role: "group", "aria-label": label, onkeydown, onwheel, onpointermove },
-      h("div.lane.head", null, h("div.label.faint", null, this.picture.dated ? "time (UTC)" : "time"), this.axis),
-      this.view.rows.map((row, at) => h("div.lane", null, h("div.label", null, row.truth ? "" : "!", row.atom), this.tracks[at])));
+    const label = "Timeline. The left and right arrows move the cursor, and with Shift the view. Plus and minus zoom, and 0 shows all.";
+    return h("div.chart", { tabindex: 0, role: "group", "aria-label": label, onkeydown, onwheel, onpointermove, onpointerdown: point },
+      h("div.lane.head", null, this.corner, this.axis), this.lanes.map((lane) => lane.element));
   }
 
   legend() {
-    const marks = this.view.rows.flatMap((row) => row.marks);
+    const { rows, crowded } = this.view;
     const key = (kind, text) => h("span", null, h(`i.${kind}`), text);
     return h("p.legend.faint", null,
       key("bar", "true"),
-      this.view.rows.some((row) => !row.truth) && key("bar.false", "known to be false"),
+      rows.some((row) => !row.truth) && key("bar.false", "known to be false"),
       this.time !== null && key("moment", "violation"), this.due && key("due", "its window"),
-      marks.some((mark) => mark.merged) && key("bar.merged", "detail left out: several stretches drawn as one"),
-      this.view.crowded && h("strong", null, "More atoms match than there is room for; they are left out."));
-  }
-
-  ticks() {
-    const { step, dated } = this.picture;
-    const least = Math.max(this.width / (dated ? 3 : this.text(Math.round(this.from)).length > 5 ? 5 : 12), step);
-    const unit = (dated && [86400, 3600, 60].find((unit) => unit <= least)) || 1;
-    const power = unit * 10 ** Math.floor(Math.log10(least / unit));
-    const gap = [1, 2, 5, 10].map((factor) => factor * power).find((gap) => gap >= least) ?? least;
-    const times = Array.from({ length: 13 }, (_, at) => (Math.ceil(this.from / gap) + at) * gap);
-    return times.filter((time) => this.x(time) < 100 - 1.6 * this.text(time).length);
+      rows.some((row) => row.marks.some((mark) => mark.merged)) && key("bar.merged", "detail left out: several stretches drawn as one"),
+      crowded && h("strong", null, "More atoms match than there is room for; they are left out."));
   }
 
   /** An element that covers a stretch, or nothing if that is out of sight. */
@@ -125,51 +134,21 @@ class Timeline {
   }
 
   moment(...children) {
-    const middle = this.time + this.picture.step / 2;
+    const middle = this.time + this.clock.step / 2;
     return this.time !== null && this.box("i.moment", [middle, middle], null, children);
   }
 
-  drawAxis() {
-    fill(this.axis,
-      this.ticks().map((time) => this.box("span.tick", [time, time], null, this.text(time))),
-      this.due && this.box("i.due", this.due),
-      this.time !== null && this.moment(h("b", null, `✗ ${this.text(this.time)}`)));
-  }
-
-  describe({ at: [from, to], merged, values }) {
-    const [first, last] = [this.text(from), this.text(to - this.picture.step)];
-    const value = values ? `${[...new Set(values)].join(" to ")} ` : "";
-    return `${value}${merged ? `${merged} times ` : ""}${first === last ? `at ${first}` : `from ${first} to ${last}`}`;
-  }
-
-  drawTrack(row, track) {
-    const seen = row.marks.filter(({ at }) => at[1] > this.from && at[0] < this.from + this.width);
-    const isCurve = Boolean(row.marks[0]?.values);
-    const kind = (mark) => (isCurve ? "i.spot" : `i.bar${row.truth ? "" : ".false"}${mark.merged ? ".merged" : ""}`);
-    const absent = !seen.length && (row.marks.length ? "only outside this stretch" : "never");
-    track.classList.toggle("curve", isCurve);
-    track.setAttribute("aria-label", absent || seen.slice(0, 12).map((mark) => this.describe(mark)).join(", ") + (seen.length > 12 ? " and more" : ""));
-    fill(track,
-      this.ticks().map((time) => this.box("i.rule", [time, time])),
-      this.due && this.box("i.due", this.due),
-      isCurve && seen.length > 0 && this.curve(seen),
-      seen.map((mark) => this.box(kind(mark), mark.at, { title: this.describe(mark) })),
-      absent && h("span.absent", null, absent), this.moment());
-  }
-
-  /** Steps, scaled to the values in sight. A merged mark is a box from its least value to its greatest. */
-  curve(marks) {
-    const values = marks.flatMap((mark) => mark.values);
-    const [low, high] = [Math.min(...values), Math.max(...values)];
-    const y = (value) => (high === low ? 50 : 88 - ((value - low) / (high - low)) * 76);
-    const piece = ({ at, values: [least, most] }, index) => {
-      const [left, right] = at.map((time) => Math.min(Math.max(this.x(time), -1), 101));
-      const joined = index > 0 && at[0] - marks[index - 1].at[1] < this.picture.step / 2;
-      return `${joined ? "L" : "M"}${left} ${y(least)}H${right}${least === most ? "" : `V${y(most)}H${left}V${y(least)}H${right}`}`;
-    };
-    const svg = byId("curve").content.firstChild.cloneNode(true);
-    svg.firstChild.setAttribute("d", marks.map(piece).join(""));
-    const bound = (side, value) => h(`span.bound.${side}`, null, String(Number(value.toPrecision(6))));
-    return [svg, bound("high", high), high > low && bound("low", low)];
+  draw() {
+    const pixels = this.axis.clientWidth || 600;
+    const { shared, ticks } = this.clock.ticks(this.from, this.width, pixels);
+    const due = () => this.due && this.box("i.due", this.due);
+    const flag = this.time !== null && h("b", null, `✗ ${this.clock.text(this.time)}`);
+    fill(this.corner, shared || "time");
+    fill(this.axis, ticks.map(([time, text]) => this.box("span.tick", [time, time], null, text)), due(), this.moment(flag));
+    // The flag slides left as far as it must to stay whole.
+    if (flag) flag.style.left = `${Math.min(0, pixels * (1 - this.x(this.time + this.clock.step / 2) / 100) - flag.offsetWidth - 3)}px`;
+    const backdrop = () => [ticks.map(([time]) => this.box("i.rule", [time, time])), due(), this.moment()];
+    this.lanes.forEach((lane) => lane.draw(backdrop));
+    this.placeCursor(this.cursor);
   }
 }
