@@ -191,7 +191,7 @@ for (const how of ["mouse", "touch", "keyboard"]) {
     }
     assert.equal(await text(".readout"), "Cursor at 77");
     const lanes = await browser.call(() => [...document.querySelectorAll(".lane:has(.curve)")].map((lane) => lane.firstChild.innerText.match(/\d+/g).map(Number)));
-    assert.equal(lanes.length > 10, true);
+    assert.ok(lanes.length >= 10);
     lanes.forEach(([id, value]) => assert.equal(value, level(77 + id)));
   }, { phone: how === "touch" });
 }

@@ -59,7 +59,7 @@ impl Checker<'_> {
                     .inspect(|report| report(overall(done).saturating_add(runs), overall(settings.len() as u64)));
             };
             let mut checker = self.of(&properties, self.settings.clone()).progress(&progress);
-            checker.shard = self.shard;
+            (checker.shard, checker.settings.follows_another) = (self.shard, done > 0);
             let report = checker.explore_setting(&own, seeds.clone(), &by)?;
             reports.push((by, report));
         }

@@ -203,23 +203,28 @@ impl Checker<'_> {
         let total = inputs.size_hint().0 as u64;
         let has_several_inputs = self.shard.is_some() || inputs.size_hint().1 != Some(1);
         let mut done = 0;
-        let examine = |traces: Vec<T>| {
+        let is_sampled = self.settings.options.timelines
+            && !self.settings.follows_another
+            && self.shard.is_none_or(|shard| shard.index == 1);
+        let examine = |position: usize, traces: Vec<T>| {
             let mut turn = checklist.turn(has_several_inputs || traces.len() > 1);
+            turn.is_sampled = is_sampled && position == 0;
             let one = |trace: T| (checklist.examine(trace.borrow(), &mut turn), keep.then(|| trace.borrow().clone()));
             traces.into_iter().map(one).collect::<Vec<_>>()
         };
-        let work = |(): &mut (), input: I| load(input).map(examine);
+        let work = |(): &mut (), (position, input): (usize, I)| load(input).map(|traces| examine(position, traces));
         // Taking a result fails with `None` once enough is known.
-        let flow: Result<(), Option<Error>> = in_order(self.threads_for_one(Some(1)), inputs, work, |found| {
-            match found {
-                Ok(found) => found.into_iter().for_each(|(findings, trace)| collector.add(findings, trace)),
-                Err(Error(errors)) => collector.add_errors(errors),
-            }
-            done += 1;
-            self.progress.inspect(|report| report(done, total));
-            self.settings.interrupt.check().map_err(Some)?;
-            if collector.is_sure() { Err(None) } else { Ok(()) }
-        });
+        let flow: Result<(), Option<Error>> =
+            in_order(self.threads_for_one(Some(1)), inputs.enumerate(), work, |found| {
+                match found {
+                    Ok(found) => found.into_iter().for_each(|(findings, trace)| collector.add(findings, trace)),
+                    Err(Error(errors)) => collector.add_errors(errors),
+                }
+                done += 1;
+                self.progress.inspect(|report| report(done, total));
+                self.settings.interrupt.check().map_err(Some)?;
+                if collector.is_sure() { Err(None) } else { Ok(()) }
+            });
         if let Err(Some(error)) = flow {
             return Err(error);
         }

@@ -67,6 +67,8 @@ pub struct Change {
     pub new_failures: Vec<Bindings>,
     /// Whether it applied before, and now holds only vacuously.
     pub became_vacuous: bool,
+    /// Whether it has a `rate` whose values the reports do not give, so that only its verdicts were compared.
+    pub rates_unknown: bool,
 }
 
 /// A count among a number of traces.
@@ -197,6 +199,7 @@ fn change(summary: &Summary, old: &Report, new: &Report) -> Change {
         moves: Vec::new(),
         new_failures: Vec::new(),
         became_vacuous: false,
+        rates_unknown: false,
     };
     let (Some(before), Some(now)) = (before, now) else { return change };
     change.change = match (before.fails, now.fails) {
@@ -220,6 +223,7 @@ fn change(summary: &Summary, old: &Report, new: &Report) -> Change {
         let new_failures = now.failures.iter().filter(is_new).map(|failure| failure.bindings.clone());
         change.new_failures = new_failures.filter(|bindings| !bindings.is_empty()).collect();
     }
+    change.rates_unknown = change.moves.is_empty() && new.is_over_all(now) && now.formula.contains("rate(");
     change.became_vacuous = now.vacuous == now.checked() && before.vacuous < before.checked();
     change
 }
@@ -267,8 +271,9 @@ fn moves(old: &Sample<'_>, new: &Sample<'_>) -> Vec<Move> {
             (was_open + open > 0).then(|| test("open", [was_open, before], [open, now], Some(false))).flatten(),
         );
     }
-    for rate in new.rates {
-        let earlier = old.rates.iter().find(|earlier| earlier.formula == rate.formula);
+    for (position, rate) in new.rates.iter().enumerate() {
+        let is_alike = |other: &&Rate| other.formula == rate.formula;
+        let earlier = old.rates.iter().filter(is_alike).nth(new.rates[..position].iter().filter(is_alike).count());
         moves.extend(earlier.and_then(|earlier| {
             test(&rate.formula, [earlier.holds, earlier.traces], [rate.holds, rate.traces], rate.higher_is_better)
         }));

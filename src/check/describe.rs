@@ -154,10 +154,13 @@ fn counterexample(property: &Property, instance: &Instance, trace: &Trace) -> Co
     Counterexample { time, date, episode, bindings, explanation: None }
 }
 
-/// Its text, which stays when the sides of a conjunction change places. One definition may stand in several, and those
-/// are numbered.
+/// Its text, which stays when the sides of a conjunction change places. Sides with the same text and arguments are
+/// numbered.
 fn part_name(spec: &Spec, property: &Property, part: usize) -> Option<String> {
-    let text = |part: usize| spec.sources.text(property.parts[part].body.span);
+    let text = |part: usize| {
+        let body = &property.parts[part].body;
+        spec.sources.text(body.span) + &body.scope.arguments()
+    };
     let own = (property.parts.len() > 1).then(|| text(part))?;
     Some(match (0..part).filter(|&earlier| text(earlier) == own).count() {
         0 => own,

@@ -12,7 +12,7 @@ use super::rates::RateTally;
 use super::report_quota::{Fault, Turn};
 use super::shown::Bindings;
 use super::steady::is_steady_for;
-use crate::error::Diagnostic;
+use crate::error::{Code, Diagnostic};
 use crate::spec::Spec;
 use crate::trace::{Doubt, Trace};
 
@@ -72,12 +72,13 @@ impl Checklist<'_> {
             &mut |query| examiner.is_violated(query),
             &mut vocabulary,
         );
-        let sample = if turn.pictures.first { examiner.sample_evidence() } else { Vec::new() };
+        let sample = if std::mem::take(&mut turn.is_sampled) { examiner.sample_evidence() } else { Vec::new() };
         let outcomes =
             std::mem::take(&mut examiner.outcomes).into_iter().filter_map(|(index, outcome)| Some((index, outcome?)));
         let matters = |doubt: &&Doubt| {
             let mut heeding = self.compiled.reliances.iter().filter(|(_, allowed)| !doubt.warning.is_allowed(*allowed));
             heeding.any(|(reliances, _)| reliances.matters(doubt))
+                || self.settings.covered.is_some() && doubt.warning.code == Code::SeveralRuns.name()
         };
         let doubts = trace.remarks.doubts.iter().filter(matters);
         let doubts = doubts.map(|doubt| doubt.warning.clone());

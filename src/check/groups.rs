@@ -86,7 +86,7 @@ pub(super) fn setting_of(trace: &Trace, fields: &[String]) -> Result<Bindings, D
 fn parameter(trace: &Trace, field: &str) -> Result<Shown, Diagnostic> {
     let columns: Vec<&Column> = trace.tables.iter().filter_map(|table| column_named(field, table, trace)).collect();
     if columns.is_empty() {
-        let fault = Diagnostic::new(Code::Records, format!("this trace has no field `{field}` to be grouped by"));
+        let fault = Diagnostic::new(Code::Group, format!("this trace has no field `{field}` to be grouped by"));
         let hint = trace.nearest_field(field).map_or_else(
             || "a part of the path becomes a field with `read (file: \"{beta}/log.csv\")`".into(),
             |near| format!("did you mean `{near}`?"),
@@ -99,8 +99,10 @@ fn parameter(trace: &Trace, field: &str) -> Result<Shown, Diagnostic> {
     let Some(other) = values.find(|value| *value != first) else { return Ok(shown(first)) };
     let message =
         format!("`{field}` is both {} and {} in this trace, so it is in no one group", shown(first), shown(other));
-    let hint = format!("make a trace of each run, as with `--split run` or `read (split: [{field}, seed])`");
-    Err(Diagnostic::new(Code::Records, message).in_file(trace.name()).hint(hint))
+    let hint = format!(
+        "group by a parameter of the run; if this is several runs, divide them, as with `read (split: [{field}, seed])`"
+    );
+    Err(Diagnostic::new(Code::Group, message).in_file(trace.name()).hint(hint))
 }
 
 fn column_named<'t>(field: &str, table: &'t Table, trace: &Trace) -> Option<&'t Column> {

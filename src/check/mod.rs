@@ -21,6 +21,7 @@ mod groups;
 mod lint;
 mod merge;
 mod occurrences;
+mod open_rates;
 mod options;
 mod outcome;
 mod rates;

@@ -32,6 +32,8 @@ pub(crate) struct Turn {
     pub(super) soonest: Soonest,
     /// Whether the report may have other traces too.
     pub(super) is_one_of_many: bool,
+    /// Whether its next trace is the one whose evidence the HTML report shows.
+    pub is_sampled: bool,
 }
 
 /// The room for pictures. A thread works on a copy, which may not count some earlier traces yet. So a copy may admit a
@@ -40,7 +42,7 @@ pub(crate) struct Turn {
 pub(super) struct PictureQuota {
     is_picturing: bool,
     /// Whether the first trace is still to come, which gets a picture even if nothing fails on it.
-    pub first: bool,
+    first: bool,
     /// How many more failing traces get one in any case.
     failures: usize,
     /// Those that have one.
@@ -81,7 +83,7 @@ impl ReportQuota {
 
     pub fn turn(&self, is_one_of_many: bool) -> Turn {
         let pictures = self.pictures.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        Turn { pictures, soonest: Soonest::new(), is_one_of_many }
+        Turn { pictures, soonest: Soonest::new(), is_one_of_many, is_sampled: false }
     }
 
     /// Whether no earlier trace is known on which the failure comes as soon. `own` is that of the thread's turn.

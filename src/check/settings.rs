@@ -19,6 +19,8 @@ pub(crate) struct Settings {
     pub is_sifting: bool,
     /// The query, if its matches are counted for their coverage.
     pub covered: Option<String>,
+    /// Whether it is a setting of a sweep, and not the first.
+    pub follows_another: bool,
     pub chunk_rows: usize,
     pub interrupt: Interrupt,
 }
@@ -31,6 +33,7 @@ impl Default for Settings {
             sampling: Sampling::Given,
             is_sifting: false,
             covered: None,
+            follows_another: false,
             chunk_rows: CHUNK_ROWS,
             interrupt: Interrupt::default(),
         }

@@ -106,7 +106,7 @@ impl<'a> Estimates<'a> {
         let tally = self.tallies[index];
         let value = tally.value(self.traces).map(Number::to_f64);
         Rate {
-            formula: self.spec.sources.text(self.spec.rated[index].span),
+            formula: self.spec.rated[index].text.clone(),
             value,
             holds: tally.holds,
             traces: self.traces - tally.left_out,

@@ -37,6 +37,16 @@ impl Reporting {
         };
         let baseline = report.to_baseline()?;
         baseline.save(path)?;
+        for summary in
+            report.properties.iter().filter(|summary| summary.children.is_empty() && !report.is_over_all(summary))
+        {
+            if summary.failures.iter().any(|failure| !failure.known && failure.bindings.is_empty()) {
+                output::note(&format!(
+                    "note: an entry for `{}` has no bindings, so it accepts any violation; start the formula with `forall` to tell them apart",
+                    summary.property
+                ));
+            }
+        }
         let added =
             report.properties.iter().flat_map(|summary| &summary.failures).filter(|failure| !failure.known).count();
         let removed = report.baseline.as_ref().map_or(0, |unmatched| unmatched.gone.len());

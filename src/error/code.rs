@@ -76,6 +76,8 @@ codes! {
         Records "records" Trace,
         Contradiction "contradiction" Trace,
         NoTrace "no_trace" Trace,
+        Group "group" Trace,
+        Stream "stream" Trace,
         Report "report" Report,
         Shard "shard" Report,
         Budget "budget" Limit,

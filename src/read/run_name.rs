@@ -18,7 +18,10 @@ impl RunName {
     pub fn of(path: &Path) -> Option<RunName> {
         let text = path.to_str().filter(|text| text.contains('#') && !path.exists())?;
         let (mark, _) = text.rmatch_indices('#').find(|(mark, _)| Path::new(&text[..*mark]).exists())?;
-        Some(RunName { file: text[..mark].into(), label: text[mark + 1..].into() })
+        // Where traces are grouped, a report adds the setting, as in `log.jsonl#run=614 (policy = random)`.
+        let label = &text[mark + 1..];
+        let named = label.rsplit_once(" (").filter(|(_, setting)| setting.contains(" = ") && setting.ends_with(')'));
+        Some(RunName { file: text[..mark].into(), label: named.map_or(label, |(label, _)| label).into() })
     }
 
     /// If nothing else divides the file, the fields that the label names do.

@@ -99,6 +99,9 @@ fn remarks(change: &Change) -> Vec<String> {
     if change.may_be_noise() {
         remarks.push(format!("{name} is {} by a margin that chance alone can give.", change.change));
     }
+    if change.rates_unknown {
+        remarks.push(format!("Of {name} only the verdicts were compared: the reports share no value of its rates."));
+    }
     if change.became_vacuous {
         remarks.push(format!("{name} now holds only vacuously: it never applies."));
     }

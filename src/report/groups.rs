@@ -83,6 +83,7 @@ pub(super) fn figures(report: &Report) -> Table {
     let parameters = parameters(report);
     let row = |point: &Point<'_>| {
         let shares = [point.rate, point.interval[0], point.interval[1]].map(|share| share.to_string());
+        let shares = if point.is_verdict { [point.rate.to_string(), String::new(), String::new()] } else { shares };
         let figures = point.counts.map(|count| count.to_string()).into_iter().chain(shares);
         setting(point, &parameters).chain([point.measure.into()].into_iter().chain(figures).map(Shown::text)).collect()
     };

@@ -98,7 +98,9 @@ impl Page<'_> {
                 "example": example(&failure.example),
             })
         };
-        let failures = words::new_failures(summary, report);
+        let mut failures = words::new_failures(summary, report);
+        // One without bindings says no more than the property's rate does.
+        failures.retain(|failure| failure.part.is_some() || !failure.bindings.is_empty());
         let sample =
             report.sample.iter().find(|(own, _)| *own == index).map(|(_, own)| evidence::of_first_trace(own, report));
         json!({

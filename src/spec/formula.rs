@@ -192,6 +192,8 @@ pub(crate) struct Uses {
 #[derive(Clone, Debug)]
 pub(crate) struct Rated {
     pub span: Span,
+    /// As reports call it.
+    pub text: String,
     pub property: Arc<Property>,
     pub given: Option<Arc<Property>>,
     /// Without `given`, and if `F` can be vacuous: the property that it is not.

@@ -36,6 +36,15 @@ impl Scope {
         Scope(Some(Arc::new(Level { names, outer: self.clone() })))
     }
 
+    /// ` with E = good`, for the parameters that are given constants. It tells the uses of one definition apart.
+    pub fn arguments(&self) -> String {
+        let levels = std::iter::successors(self.0.as_deref(), |level| level.outer.0.as_deref());
+        let given = levels
+            .flat_map(|level| &level.names)
+            .filter_map(|(name, own)| Some(format!("{name} = {}", own.expr.as_const()?)));
+        given.reduce(|all, next| format!("{all}, {next}")).map(|all| format!(" with {all}")).unwrap_or_default()
+    }
+
     pub fn get(&self, name: &str) -> Option<&Operand> {
         let levels = std::iter::successors(self.0.as_deref(), |level| level.outer.0.as_deref());
         let mut names = levels.flat_map(|level| level.names.iter().rev());

@@ -62,6 +62,19 @@ fn a_known_failure_hides_no_other() {
 }
 
 #[test]
+fn an_entry_stays_with_its_side_when_the_sides_change_places() {
+    let properties = |first: &str, second: &str| {
+        format!("define calm(X) = never falls(X)\nproperty Both: calm({first}) & calm({second})")
+    };
+    let folder = accepting("1 falls(ann)", &properties("ann", "bob"));
+    folder.write("props.ttl", &properties("bob", "ann"));
+    folder.run(CHECK).exits(0);
+    folder.write("story.trace", "1 falls(bob)");
+    folder.run(CHECK).exits(1);
+    folder.run(&format!("{CHECK} --update-baseline")).complains("`Both` has no bindings");
+}
+
+#[test]
 fn what_no_longer_occurs_is_listed_and_what_was_not_checked_is_kept() {
     let folder = accepting("1 falls(ann)\n2 rains", &format!("{SAFE}\nproperty Dry: never rains"));
     folder.write("story.trace", "1 walks(ann)");

@@ -69,6 +69,23 @@ fn a_rate_is_worse_when_it_moves_towards_its_bound_or_anywhere_between_two() {
 }
 
 #[test]
+fn each_use_of_a_definition_and_each_member_of_a_sort_is_a_rate_of_its_own() {
+    let (old, new) = ([("good", 100), ("bad", 20)], [("good", 40), ("bad", 20)]);
+    let ending = "define ending(E) = E = good & good | E = bad & bad\n";
+    for property in [
+        "define share(E) = rate(ending(E))\nproperty P: share(bad) >= 5% & share(good) >= 5%",
+        "property P: forall E: {bad, good}. rate(ending(E)) >= 5%",
+    ] {
+        let property = format!("{ending}{property}");
+        compare((&old, &property), (&old, &property), "").exits(0);
+        let moved = compare((&old, &property), (&new, &property), "--format csv");
+        moved.exits(1).prints("rate(ending(E)) with E = good,100,200,40,200,");
+    }
+    let unlisted = format!("{ending}property P: forall E. (E = good) => rate(ending(E)) >= 5%");
+    compare((&old, &unlisted), (&new, &unlisted), "").prints("only the verdicts were compared");
+}
+
+#[test]
 fn a_first_failure_within_noise_says_so_and_can_be_let_pass() {
     let run = |now: usize, options: &str| {
         compare((&[("a", 0)], "property A: never a"), (&[("a", now)], "property A: never a"), options)

@@ -51,6 +51,8 @@ fn a_question_that_measures_nothing_is_refused() {
     ] {
         story().ask(&format!("coverage runs story.ttl {options}"), pattern).exits(2).complains(complaint);
     }
+    let runs = Folder::with(&[("log.csv", "run,time,name\n1,0,a\n1,1,b\n2,0,a\n2,1,a\n")]);
+    runs.ask("coverage log.csv", "row(name: K)").prints("may be several runs");
     story().ask("coverage runs story.ttl", "knit(name: K)").prints("did you mean `knot`?");
 }
 

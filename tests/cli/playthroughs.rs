@@ -61,6 +61,7 @@ fn the_name_of_a_run_is_accepted_wherever_a_trace_is() {
         assert_eq!(run.column("results", "trace"), json!(["log.jsonl#run=6", "log.jsonl#run=2"]));
         assert_eq!(run.column("results", "verdict"), json!(["fails", "holds"]));
         folder.run("show log.jsonl#run=6").exits(0).prints("3 records");
+        folder.ask("show", "log.jsonl#run=6 (policy = random)").exits(0);
         folder.run("convert log.jsonl#run=6").exits(0).prints("Boo");
         folder.ask("find log.jsonl#run=6", "T where line(text: T)").prints("2 matches");
         folder.run("narrate log.jsonl#run=60 props.ttl").exits(2).complains("from log.jsonl#run=0 to log.jsonl#run=8");

@@ -182,8 +182,12 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub fn add_errors(&mut self, errors: Vec<Diagnostic>) {
+    pub fn add_errors(&mut self, mut errors: Vec<Diagnostic>) {
         const MOST_ERRORS: usize = 200;
+        // A wrong field for grouping is wrong in every trace.
+        let is_of_group = |error: &Diagnostic| error.code == Code::Group.name();
+        let mut of_groups = 0..3usize.saturating_sub(self.report.errors.iter().filter(|own| is_of_group(own)).count());
+        errors.retain(|error| !is_of_group(error) || of_groups.next().is_some());
         let room = (MOST_ERRORS + 1).saturating_sub(self.report.errors.len());
         self.report.errors.extend(errors.into_iter().take(room));
         for last in self.report.errors.iter_mut().skip(MOST_ERRORS) {

@@ -4,6 +4,7 @@ use super::Collector;
 use crate::check::checklist::Checklist;
 use crate::check::diagnose::{Standing, diagnose};
 use crate::check::examine::Examiner;
+use crate::check::open_rates::open_rates;
 use crate::check::rates::RateTally;
 use crate::check::settle::Estimates;
 use crate::eval::Engine;
@@ -101,6 +102,13 @@ impl Collector<'_> {
         }
         for examiner in examiners.into_iter().flatten() {
             self.absorb(examiner, &estimates);
+        }
+        for outcome in self.report.results.iter_mut().filter(|outcome| outcome.trace.is_none()) {
+            let property = checklist.spec.properties.iter().find(|property| property.name == outcome.property);
+            let complete = checklist.settings.options.complete;
+            outcome
+                .rates
+                .extend(property.into_iter().flat_map(|own| open_rates(checklist.spec, own, &traces, complete)));
         }
         let mut strict = [Some(&traces[..]), aligned.as_deref()].map(|traces| Some(examiner(traces?, &applied_rates)));
         self.doubt_vacuous_rates(checklist, &mut strict);

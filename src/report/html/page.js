@@ -41,7 +41,8 @@ function drawHeader() {
   const notice = (title, texts = [], attributes = null) =>
     texts.length > 0 && h("details", attributes, h("summary", null, `${title} (${texts.length})`), h("pre", null, texts.join("\n\n")));
   fill(byId("notices"), notice("Errors", report.errors, { open: "" }), notice("Warnings", report.warnings));
-  fill(byId("sheets"), plots(report.points ?? []), report.sheets.map(sheet));
+  fill(byId("plots"), plots(report.points ?? []));
+  fill(byId("sheets"), report.sheets.map(sheet));
 }
 
 /** It is made once, so that it keeps the focus. The chosen property stays too. */
@@ -62,8 +63,8 @@ function startCheck() {
   if (report.traceCount > 1) drawSummary(report);
   address.start(() => {
     const { run, property } = address.choice;
-    const asked = sections.find((section) => (section.name ?? TOGETHER) === run);
-    const section = asked ?? sections.find(failsOn) ?? sections[0];
+    const asked = sections.find((section) => [section.name ?? TOGETHER, section.title].includes(run));
+    const section = asked ?? (report.traceCount > 1 ? sections.find(failsOn) : null) ?? sections[0];
     const name = properties.has(property) ? property : firstProperty(section);
     if (section !== shown.section) {
       chooser.selectedIndex = sections.indexOf(section);

@@ -8,10 +8,9 @@ function drawProperty(section, property, outcome, state) {
   const oninput = (event) => address.go({ filter: event.target.value, violation: null }, true);
   const filter = h("input", { type: "search", list: "values", placeholder: "Filter by a value", "aria-label": "Filter the violations and the rows by a value", oninput });
   fill(byId("explanation"),
-    h("div.title", null,
-      h("h2", null, property.name, " ", badge(state), " ", h("small.faint", null, [outcome?.setting, outcome?.counts, property.place].filter(Boolean).join(" · "))),
+    h("h2", null, property.name, " ", badge(state), " ", h("small.faint", null, [outcome?.setting, outcome?.counts, property.place].filter(Boolean).join(" · "))),
+    h("div.title", null, h("p", null, property.description),
       (examples.length > 1 || section.picture) && [filter, h("datalist", { id: "values" }, values.map((value) => h("option", { value })))]),
-    property.description && h("p", null, property.description),
     examples.length > 1 ? list : h("h3", null, examples[0]?.heading), count, why,
     state === "holds" && evidence(property));
 

@@ -16,10 +16,10 @@ function failingRuns(report, { name, failing, fails }) {
   return [named.map((run) => [runLink(report, run, name), " "]), named.length > 0 && fails > named.length && `and ${fails - named.length} more`];
 }
 
-function failureList({ name, failures, failureCount }) {
+function failureList({ name, failures, failureCount }, isOpen) {
   const failure = ({ text, command, example }) => h("details", null, h("summary", null, text),
     h("h3", null, example.heading), example.explanation && explanation(example.explanation), h("pre.source", null, command));
-  return failures.length > 0 && h("details.failures", null, h("summary", null, `${name} fails in ${counted(failureCount, "way")}`), failures.map(failure),
+  return failures.length > 0 && h("details.failures", isOpen ? { open: "" } : null, h("summary", null, `${name} fails in ${counted(failureCount, "way")}`), failures.map(failure),
     failureCount > failures.length && h("p.faint", null, `${failureCount - failures.length} more are left out.`));
 }
 
@@ -42,7 +42,7 @@ function drawSummary(report) {
     report.causes.length > 0 && [h("h3", null, "Causes, most frequent first"), h("ol.causes", null, report.causes.map(cause))],
     rates(rated.filter((property) => property.verdict !== "holds")),
     together.length > 0 && table(["Over all of them", "Verdict", "Result"], together.map(overAll)),
-    rated.map(failureList),
+    rated.map((property) => failureList(property, rated.filter(({ failures }) => failures.length).length <= 3)),
     holding.length > 0 && h("details", null, h("summary", null, `Properties that never fail (${holding.length})`), rates(holding)),
     h("p.faint", null, "▤ marks those that have a timeline here. ",
       report.traces.length < report.traceCount && `This page has the results of ${report.traces.length}, and the rates count them all.`));

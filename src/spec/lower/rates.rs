@@ -32,7 +32,8 @@ impl Lowerer<'_> {
             self.inherit(&crate::spec::Uses { has_intervals, ..inner.uses.clone() }, argument.span)?;
         }
         let applied = if given.is_none() { property.application() } else { None };
-        let rated = Rated { span, property, given, applied };
+        let text = self.sources.text(span) + &self.scope.arguments();
+        let rated = Rated { span, text, property, given, applied };
         let value = if is_closed {
             self.uses.rates.push(self.rated.len());
             self.rated.push(rated);
