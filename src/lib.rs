@@ -29,13 +29,13 @@ mod workflow;
 mod write;
 
 pub use api::{
-    Checker, Excerpt, Expected, Fact, Input, Mutator, Number, Prover, Reader, ReaderOptions, Simulator, Suite, Term,
-    TraceBuilder,
+    Checker, Excerpt, Expected, Fact, Input, Monitor, Mutator, Number, Prover, Reader, ReaderOptions, Simulator, Suite,
+    Term, TraceBuilder,
 };
 pub use check::{
     Baseline, Bindings, Case, Change, ChangeKind, ClosestCall, Comparison, Counterexample, Coverage, CoveredValue,
     Diagnosis, Episode, Evidence, Failure, Group, KnownFailure, Matches, Move, Options, Outcome, Rate, Report, Shard,
-    Share, Shown, Summary, TraceSummary, Unmatched, UnusedPart, Verdict,
+    Share, Shown, Summary, TraceSummary, Unmatched, UnusedPart, Verdict, Violation,
 };
 pub use cli::run_command;
 pub use error::{Diagnostic, Error, ErrorKind, Place, Result};

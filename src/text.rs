@@ -65,6 +65,11 @@ pub(crate) fn decoded<'a>(head: &[u8], stream: Stream<'a>, encoding: Option<&str
     Ok(stream)
 }
 
+/// The stream in UTF-8 if it has a byte order mark. Unlike [`decoded`], it does not wait for a head to look at.
+pub(crate) fn decoded_as_it_comes(stream: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream)
+}
+
 /// Bytes that are not UTF-8 are taken as Windows-1252, of which Latin-1 is a part. The text is owned only then.
 pub(crate) fn lenient(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = std::str::from_utf8(bytes) {

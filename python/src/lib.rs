@@ -4,6 +4,7 @@ mod check;
 mod compare;
 mod coverage;
 mod inputs;
+mod monitor;
 mod mutate;
 mod prove;
 mod report;
@@ -30,6 +31,8 @@ mod _native {
     use super::coverage::Coverage;
     #[pymodule_export]
     use super::inputs::{Frame, Input, Trace};
+    #[pymodule_export]
+    use super::monitor::Monitor;
     #[pymodule_export]
     use super::mutate::MutationReport;
     #[pymodule_export]

@@ -12,6 +12,7 @@ from ._compare import Change, Comparison, Move, Share, compare
 from ._coverage import Coverage, CoveredValue, coverage
 from ._errors import Diagnostic, Error, Place
 from ._frames import Tables
+from ._monitor import Monitor, Violation
 from ._mutate import Difference, Mutant, MutationReport, mutate
 from ._native import VERSION as __version__
 from ._native import Spec, Trace
@@ -58,6 +59,7 @@ __all__ = [
     "Judgement",
     "KnownFailure",
     "Matches",
+    "Monitor",
     "Move",
     "Mutant",
     "MutationReport",
@@ -73,6 +75,7 @@ __all__ = [
     "Trace",
     "TraceSummary",
     "UnusedPart",
+    "Violation",
     "Widening",
     "__version__",
     "assert_holds",

@@ -7,7 +7,6 @@ from os import PathLike
 from typing import Any, Unpack
 
 from . import _cluster, _native
-from ._errors import Error
 from ._frames import Needs
 from ._inputs import inputs_of, paths_of
 from ._native import Check, Spec, Trace
@@ -25,7 +24,7 @@ from ._options import (
     with_constants,
     written,
 )
-from ._report import Matches, Report
+from ._report import Matches, Report, finished
 
 
 def verify(traces: Any, properties: SpecLike, **options: Unpack[VerifyOptions]) -> Report:
@@ -94,7 +93,7 @@ def explore(
 def merge(shards: Iterable[Report | str | PathLike[str]]) -> Report:
     """The report of a whole check, from those of all its shards or the paths of their JSON files."""
     reports = [shard if isinstance(shard, Report) else Report.load(shard) for shard in shards]
-    return _finished(_native.Report.merge([report._native for report in reports]))
+    return finished(_native.Report.merge([report._native for report in reports]))
 
 
 def _check(traces: Any, properties: SpecLike, settings: Settings, options: Mapping[str, Any]) -> Report:
@@ -124,20 +123,10 @@ def _run(work: _cluster.Work, settings: Settings, options: Mapping[str, Any], ru
     client, tasks = options.get("client"), options.get("tasks")
     progress = progress_of(options.get("progress", client is not None))
     if client is None:
-        report = _finished(work(settings, progress))
+        report = finished(work(settings, progress))
     else:
         tasks = _cluster.task_count(client, runs) if tasks is None else tasks
-        report = _finished(_cluster.spread(client, work, settings, tasks, progress))
+        report = finished(_cluster.spread(client, work, settings, tasks, progress))
     if options.get("update_baseline") and settings.shard is None:
         report.save_baseline(options["baseline"])
     return report
-
-
-def _finished(native: _native.Report) -> Report:
-    """A trace that could not be read must not pass for one on which nothing fails."""
-    try:
-        native.raise_errors()
-    except Error as error:
-        error.report = Report(native)
-        raise
-    return Report(native)

@@ -69,6 +69,17 @@ class FindOptions(Common, Reading, total=False):
     pass
 
 
+class MonitorOptions(Reading, total=False):
+    complete: bool
+    budget: int | None
+    property: Names
+    root: Names
+    baseline: str | PathLike[str] | None
+    examples: int
+    deny: Literal["vacuous", "warnings"] | Iterable[Literal["vacuous", "warnings"]]
+    set: Mapping[str, object]
+
+
 class CoverageOptions(FindOptions, total=False):
     shard: str | None
 

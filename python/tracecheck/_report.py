@@ -10,7 +10,7 @@ from typing import Any, Literal, cast, overload
 
 from . import _native
 from ._decoding import decode_all
-from ._errors import Diagnostic
+from ._errors import Diagnostic, Error
 from ._export import Library, frame_of
 from ._results import Diagnosis, Group, KnownFailure, Outcome, Summary, TraceSummary, Verdict
 
@@ -225,3 +225,13 @@ class Matches(Sequence[dict[str, Any]]):
         cut = [f"This table has the first {_ROWS_IN_HTML}."] * (len(self) > _ROWS_IN_HTML)
         notes = [self._table.splitlines()[-1], *cut, *(f"warning: {warning}" for warning in self.warnings)]
         return f"<table>{row('th', self.columns)}{body}</table>" + "".join(f"<p>{html.escape(n)}</p>" for n in notes)
+
+
+def finished(native: _native.Report) -> Report:
+    """A trace that could not be read must not pass for one on which nothing fails."""
+    try:
+        native.raise_errors()
+    except Error as error:
+        error.report = Report(native)
+        raise
+    return Report(native)

@@ -108,10 +108,10 @@ def json_array(values: list[Any]) -> str:
     return _ENCODER.encode(json.loads(text, parse_constant=finite.get))
 
 
-def json_lines(name: str, records: Iterable[Any]) -> bytes:
+def json_lines(name: str, records: Iterable[Any], first: int = 1) -> bytes:
     """The class of a dataclass or a named tuple names its record, through the field `__class__`."""
     lines = bytearray()
-    for number, record in enumerate(records, 1):
+    for number, record in enumerate(records, first):
         try:
             if not is_record(record):
                 raise TypeError(f"a {type(record).__name__} is no record: use a dict or a dataclass")

@@ -28,6 +28,8 @@ pub struct Checker<'s> {
     compiled: OnceLock<Arc<Compiled>>,
     threads: Option<usize>,
     pub(super) confidence: Option<f64>,
+    pub(super) lateness: f64,
+    pub(super) memory_limit: u64,
     pub(super) progress: Option<&'s (dyn Fn(u64, u64) + Sync)>,
 }
 
@@ -50,6 +52,8 @@ impl<'s> Checker<'s> {
             compiled: OnceLock::new(),
             threads: None,
             confidence: None,
+            lateness: 0.0,
+            memory_limit: 4 << 30,
             progress: None,
         }
     }
@@ -107,6 +111,20 @@ impl<'s> Checker<'s> {
     /// such as 0.95. A bound that is undecided after the last seed is open.
     pub fn until_sure(mut self, confidence: f64) -> Self {
         self.confidence = Some(confidence);
+        self
+    }
+
+    /// For a [monitor](Self::monitor): by how much a record's stamp may lie before that of an earlier record. Violations
+    /// are reported that much later. The default is 0.
+    pub fn lateness(mut self, time: f64) -> Self {
+        self.lateness = time;
+        self
+    }
+
+    /// A single log of more bytes than this is checked piece by piece, as a [monitor](Self::monitor) does, if it is in the
+    /// order of time and the properties allow it. The default is 4 GB.
+    pub fn memory_limit(mut self, bytes: u64) -> Self {
+        self.memory_limit = bytes;
         self
     }
 
@@ -198,6 +216,8 @@ impl<'s> Checker<'s> {
             compiled: OnceLock::new(),
             threads: self.threads,
             confidence: self.confidence,
+            lateness: self.lateness,
+            memory_limit: self.memory_limit,
             progress: self.progress,
         }
     }

@@ -50,6 +50,21 @@ impl Checker<'_> {
     /// Reads and checks files, folders and other [inputs](Input), reading only the fields that the properties name. One
     /// that cannot be read is listed among the report's errors, and the others are still checked.
     pub fn check_inputs(&self, inputs: impl IntoIterator<Item = impl Into<Input>>, reader: &Reader) -> Result<Report> {
+        let inputs: Vec<Input> = inputs.into_iter().map(Into::into).collect();
+        let large = self.large_file(&inputs).filter(|_| !self.settings.is_sifting);
+        let obstacle = match large.map(|path| self.check_in_pieces(path, reader)) {
+            Some(Ok(report)) => return Ok(report),
+            Some(Err(Error(faults))) => faults.into_iter().next(),
+            None => None,
+        };
+        let mut report = self.check_whole(inputs, reader)?;
+        if let Some((fault, trace)) = obstacle.zip(report.traces.first_mut()) {
+            trace.notes.push(format!("it was read whole, though it exceeds the limit on memory: {}", fault.message));
+        }
+        Ok(report)
+    }
+
+    fn check_whole(&self, inputs: Vec<Input>, reader: &Reader) -> Result<Report> {
         let mut checklist = self.checklist()?;
         let fields = self.fields()?;
         let statements = self.statements(reader);
@@ -60,7 +75,7 @@ impl Checker<'_> {
             threads: 1,
             interrupt: &self.settings.interrupt,
         };
-        let (units, others) = units(inputs.into_iter().map(Into::into), &context)?;
+        let (units, others) = units(inputs, &context)?;
         let identity = self.shard.map(|_| fingerprint(portable_names(&units).chain([reader.identity()])));
         let belong_together = |one: &Input, next: &Input| {
             one.trace()
@@ -166,13 +181,13 @@ impl Checker<'_> {
         Ok(Checklist::new(self.spec, &self.settings, self.compiled()?))
     }
 
-    fn fields(&self) -> Result<Fields> {
+    pub(super) fn fields(&self) -> Result<Fields> {
         let (mut named, all) = self.compiled()?.fields();
         named.extend(self.settings.options.by.iter().cloned());
         Ok(Fields { named, all: all || !Optimisation::NamedFieldsOnly.used() })
     }
 
-    fn statements(&self, reader: &Reader) -> Vec<ReadOptions> {
+    pub(super) fn statements(&self, reader: &Reader) -> Vec<ReadOptions> {
         if self.spec.read_statements.is_empty() {
             reader.statements()
         } else {

@@ -29,11 +29,20 @@ pub(super) struct Describer<'a, 't> {
     /// The first of each failing property, if the report keeps pictures.
     episodes: BTreeMap<usize, Vec<Instance>>,
     pub soonest: Soonest,
+    /// Whether the trace is only the last piece of a run, on which nothing can be explained.
+    pub is_silent: bool,
 }
 
 impl<'a, 't> Describer<'a, 't> {
     pub fn new(checklist: &'a Checklist<'a>, trace_name: Option<&'t str>) -> Self {
-        Describer { checklist, trace_name, explainer: None, episodes: BTreeMap::new(), soonest: Soonest::new() }
+        Describer {
+            checklist,
+            trace_name,
+            explainer: None,
+            episodes: BTreeMap::new(),
+            soonest: Soonest::new(),
+            is_silent: false,
+        }
     }
 
     /// An explainer knows only the partitions that were there when it was made.
@@ -81,37 +90,43 @@ impl<'a, 't> Describer<'a, 't> {
         index: usize,
         distinct: &'i [(Instance, u128)],
     ) -> Vec<(Failure, &'i Instance)> {
-        let Checklist { spec, settings, .. } = self.checklist;
-        let property = &spec.properties[index];
         let mut failures = IndexMap::<Way, (Failure, &Instance)>::new();
         for (instance, violations) in distinct {
-            let example = counterexample(property, instance, trace);
-            let telling =
-                property.parts[instance.part].binders.iter().filter(|binder| !binder.var.role.says_when_or_where());
-            let values = telling.map(|binder| (binder.name.clone(), example.bindings[&binder.name].clone()));
-            let way = Way { part: part_name(spec, property, instance.part), bindings: Bindings::of(values) };
-            let entry = settings.baseline.as_ref().and_then(|baseline| baseline.find(&property.name, &way));
-            let failure = Failure {
-                part: way.part.clone(),
-                bindings: way.bindings.clone(),
-                traces: 1,
-                violations: 0,
-                known: entry.is_some(),
-                reason: entry.map(|entry| entry.reason.clone()).filter(|reason| !reason.is_empty()),
-                trace: self.trace_name.map(Into::into),
-                by: Bindings::default(),
-                after: how_soon(&example, trace),
-                example,
-            };
-            failures.entry(way).or_insert((failure, instance)).0.violations += violations;
+            let failure = self.failure(trace, index, instance);
+            failures.entry(failure.way()).or_insert((failure, instance)).0.violations += violations;
         }
         failures.into_values().collect()
     }
 
+    /// With the instance as its example, which is not explained, and with no violation counted.
+    pub fn failure(&self, trace: &Trace, index: usize, instance: &Instance) -> Failure {
+        let Checklist { spec, settings, .. } = self.checklist;
+        let property = &spec.properties[index];
+        let example = counterexample(property, instance, trace);
+        let telling =
+            property.parts[instance.part].binders.iter().filter(|binder| !binder.var.role.says_when_or_where());
+        let values = telling.map(|binder| (binder.name.clone(), example.bindings[&binder.name].clone()));
+        let way = Way { part: part_name(spec, property, instance.part), bindings: Bindings::of(values) };
+        let entry = settings.baseline.as_ref().and_then(|baseline| baseline.find(&property.name, &way));
+        Failure {
+            part: way.part,
+            bindings: way.bindings,
+            traces: 1,
+            violations: 0,
+            known: entry.is_some(),
+            reason: entry.map(|entry| entry.reason.clone()).filter(|reason| !reason.is_empty()),
+            trace: self.trace_name.map(Into::into),
+            by: Bindings::default(),
+            after: how_soon(&example, trace),
+            example,
+        }
+    }
+
     /// `None` for a group, whose members are explained.
-    fn explain(&mut self, engine: &Engine<'t>, index: usize, instance: &Instance) -> Option<Box<Explanation>> {
+    pub fn explain(&mut self, engine: &Engine<'t>, index: usize, instance: &Instance) -> Option<Box<Explanation>> {
         let Checklist { spec, settings, compiled, .. } = self.checklist;
-        let property = Some(&spec.properties[index]).filter(|property| !spec.groups.contains(&property.name))?;
+        let property = Some(&spec.properties[index])
+            .filter(|property| !self.is_silent && !spec.groups.contains(&property.name))?;
         let new = || {
             let checked = spec.properties.iter().zip(&compiled.queries).filter(|(_, query)| query.is_some());
             let explainer = Explainer::new(spec, Probe::like(engine), settings.options.complete);
@@ -143,7 +158,7 @@ impl<'a, 't> Describer<'a, 't> {
 }
 
 /// Without an explanation.
-fn counterexample(property: &Property, instance: &Instance, trace: &Trace) -> Counterexample {
+pub(super) fn counterexample(property: &Property, instance: &Instance, trace: &Trace) -> Counterexample {
     let Position { time, date, bindings, .. } = Position::of(&property.parts[instance.part], instance, trace);
     let last = instance.point + instance.length - 1;
     let episode = (instance.length > 1).then(|| Episode {

@@ -13,15 +13,12 @@ use super::rates::{RateQueries, RateTally};
 use super::shown::Bindings;
 use crate::error::{Code, Diagnostic};
 use crate::eval::{Counts, Engine, Instance, Query, Resources};
-use crate::spec::{Property, Rated};
+use crate::spec::{Property, Rated, Spec, Var};
 use crate::syntax::Fault;
 use crate::trace::Trace;
 use std::collections::VecDeque;
 use std::collections::btree_map::{BTreeMap, Entry};
 
-/// The default budget of a property: this many steps, and so many more for each fact.
-const BASE_STEPS: u64 = 200_000_000;
-const STEPS_PER_FACT: u64 = 500;
 /// Evidence that nobody asked for is found only on a trace of up to so many facts, and with so many steps for each question.
 const SAMPLE_FACTS: usize = 200_000;
 const SAMPLE_STEPS: u64 = 5_000_000;
@@ -73,7 +70,7 @@ impl<'a, 't> Examiner<'a, 't> {
         trace_name: Option<&'t str>,
         facts: usize,
     ) -> Self {
-        let budget = checklist.settings.options.budget.unwrap_or(BASE_STEPS + STEPS_PER_FACT * facts as u64);
+        let budget = checklist.settings.budget(facts);
         engine.heed(&checklist.settings.interrupt);
         let resources = Resources {
             budget,
@@ -281,9 +278,14 @@ impl<'a, 't> Examiner<'a, 't> {
         if self.checklist.settings.covered.is_some() {
             count_facts(&self.engine, property, &mut counts);
         }
-        let Description { counterexamples, failures, known } = self.describer.describe(&self.engine, index, &counts);
+        let description = self.describer.describe(&self.engine, index, &counts);
+        self.described(index, &counts, description)
+    }
+
+    fn described(&self, index: usize, counts: &Counts, description: Description) -> Outcome {
+        let (verdict, Description { counterexamples, failures, known }) = (verdict(counts), description);
         Outcome {
-            property: property.name.clone(),
+            property: self.checklist.spec.properties[index].name.clone(),
             trace: self.trace_name.map(Into::into),
             verdict,
             vacuous: verdict == Verdict::Holds && !counts.witnessed,
@@ -314,17 +316,31 @@ impl<'a, 't> Examiner<'a, 't> {
             .collect()
     }
 
-    fn refuse(&mut self, property: &Property, var: Option<crate::spec::Var>) {
-        let culprit = var.and_then(|var| property.formula.binder(var)).filter(|binder| binder.name != "_");
-        let trace = self.trace_name.map(|name| format!(" on {name}")).unwrap_or_default();
-        let cause =
-            culprit.map(|binder| format!(", most of them on the values of `{}`", binder.name)).unwrap_or_default();
-        let message = format!(
-            "`{}` was not checked{trace}: it takes more than {} steps{cause}",
-            property.name, self.resources.budget
-        );
-        let fault = Fault::new(Code::Budget, culprit.map_or(property.span, |binder| binder.span), message);
-        let hint = "give each variable a small sort or an atom that shares a variable with the others, as `A` in `pay(who: A) & once pay(who: A, amount: M)`; bound `once` and `eventually`, as in `once[0,100]`; or allow more steps with --budget";
-        self.errors.push(self.checklist.spec.sources.diagnostic(fault.hint(hint)));
+    fn refuse(&mut self, property: &Property, var: Option<Var>) {
+        self.errors.push(over_budget(self.checklist.spec, property, self.trace_name, self.resources.budget, var));
     }
+
+    /// Takes a result that was reached piece by piece, so that the property is not evaluated on this trace.
+    pub fn adopt(&mut self, index: usize, counts: Counts, description: Description) {
+        self.warn_of_mismatch(&self.checklist.spec.properties[index], &counts);
+        self.outcomes.insert(index, Some(self.described(index, &counts, description)));
+        self.counted.insert(index, Some(counts));
+    }
+}
+
+/// `var` is the variable at fault, if one is known.
+pub(super) fn over_budget(
+    spec: &Spec,
+    property: &Property,
+    trace: Option<&str>,
+    budget: u64,
+    var: Option<Var>,
+) -> Diagnostic {
+    let culprit = var.and_then(|var| property.formula.binder(var)).filter(|binder| binder.name != "_");
+    let trace = trace.map(|name| format!(" on {name}")).unwrap_or_default();
+    let cause = culprit.map(|binder| format!(", most of them on the values of `{}`", binder.name)).unwrap_or_default();
+    let message = format!("`{}` was not checked{trace}: it takes more than {} steps{cause}", property.name, budget);
+    let fault = Fault::new(Code::Budget, culprit.map_or(property.span, |binder| binder.span), message);
+    let hint = "give each variable a small sort or an atom that shares a variable with the others, as `A` in `pay(who: A) & once pay(who: A, amount: M)`; bound `once` and `eventually`, as in `once[0,100]`; or allow more steps with --budget";
+    spec.sources.diagnostic(fault.hint(hint))
 }

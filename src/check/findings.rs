@@ -56,7 +56,11 @@ impl Checklist<'_> {
     }
 
     fn findings(&self, trace: &Trace, turn: &mut Turn) -> Findings {
-        let mut examiner = Examiner::of_one(self, trace, turn.is_one_of_many);
+        self.findings_of(trace, turn, Examiner::of_one(self, trace, turn.is_one_of_many))
+    }
+
+    /// The examiner may have some outcomes already.
+    pub(super) fn findings_of(&self, trace: &Trace, turn: &mut Turn, mut examiner: Examiner<'_, '_>) -> Findings {
         examiner.describer.soonest = std::mem::take(&mut turn.soonest);
         // Under a root over all traces, what is needed is known only later, when the trace may be gone.
         let global_roots = if self.keeps_traces() { &[][..] } else { &self.compiled.global_roots };
@@ -65,23 +69,10 @@ impl Checklist<'_> {
         examiner.check_all(needed.filter(|&index| !self.spec.properties[index].is_global()));
         let diagnoses = self.diagnoses(trace, &mut examiner);
         let rated = examiner.rated();
-        let mut vocabulary = self.compiled.mentions.vocabulary(trace);
-        self.compiled.suspicions.examine(
-            trace,
-            &self.cleared,
-            &mut |query| examiner.is_violated(query),
-            &mut vocabulary,
-        );
+        let (vocabulary, doubts) = self.lint(trace, &mut examiner);
         let sample = if std::mem::take(&mut turn.is_sampled) { examiner.sample_evidence() } else { Vec::new() };
         let outcomes =
             std::mem::take(&mut examiner.outcomes).into_iter().filter_map(|(index, outcome)| Some((index, outcome?)));
-        let matters = |doubt: &&Doubt| {
-            let mut heeding = self.compiled.reliances.iter().filter(|(_, allowed)| !doubt.warning.is_allowed(*allowed));
-            heeding.any(|(reliances, _)| reliances.matters(doubt))
-                || self.settings.covered.is_some() && doubt.warning.code == Code::SeveralRuns.name()
-        };
-        let doubts = trace.remarks.doubts.iter().filter(matters);
-        let doubts = doubts.map(|doubt| doubt.warning.clone());
         let mut findings = Findings {
             exhibit: None,
             sample,
@@ -99,6 +90,23 @@ impl Checklist<'_> {
         findings.exhibit = turn.pictures.admits(&faults).then(|| examiner.exhibit(!faults.is_empty()));
         turn.soonest = examiner.describer.soonest;
         findings
+    }
+
+    /// What the warnings about names need of the trace, and the reader's doubts that matter.
+    pub(super) fn lint(&self, trace: &Trace, examiner: &mut Examiner<'_, '_>) -> (Vocabulary, Vec<Diagnostic>) {
+        let mut vocabulary = self.compiled.mentions.vocabulary(trace);
+        self.compiled.suspicions.examine(
+            trace,
+            &self.cleared,
+            &mut |query| examiner.is_violated(query),
+            &mut vocabulary,
+        );
+        let matters = |doubt: &&Doubt| {
+            let mut heeding = self.compiled.reliances.iter().filter(|(_, allowed)| !doubt.warning.is_allowed(*allowed));
+            heeding.any(|(reliances, _)| reliances.matters(doubt))
+                || self.settings.covered.is_some() && doubt.warning.code == Code::SeveralRuns.name()
+        };
+        (vocabulary, trace.remarks.doubts.iter().filter(matters).map(|doubt| doubt.warning.clone()).collect())
     }
 
     fn diagnoses(&self, trace: &Trace, examiner: &mut Examiner<'_, '_>) -> Vec<Diagnosis> {

@@ -36,6 +36,13 @@ pub(crate) struct Turn {
     pub is_sampled: bool,
 }
 
+impl Turn {
+    pub(super) fn without_pictures(mut self) -> Turn {
+        self.pictures.is_picturing = false;
+        self
+    }
+}
+
 /// The room for pictures. A thread works on a copy, which may not count some earlier traces yet. So a copy may admit a
 /// picture that the collector drops, but never refuses one that the collector wants.
 #[derive(Clone, Debug)]

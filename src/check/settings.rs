@@ -9,6 +9,10 @@ use crate::eval::CHUNK_ROWS;
 use crate::interrupt::Interrupt;
 use std::sync::Arc;
 
+/// The default budget of a property: this many steps, and so many more for each fact.
+const BASE_STEPS: u64 = 200_000_000;
+const STEPS_PER_FACT: u64 = 500;
+
 /// The public options, and what is set in other ways.
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
@@ -41,6 +45,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The steps that one property may take on a trace of so many facts.
+    pub(super) fn budget(&self, facts: usize) -> u64 {
+        self.options.budget.unwrap_or(BASE_STEPS + STEPS_PER_FACT * facts as u64)
+    }
+
     pub(super) fn wants_all_failures(&self) -> bool {
         self.baseline.is_some() || self.covered.is_some()
     }

@@ -1,7 +1,7 @@
 //! The commands and their arguments. Help and completions are made from these definitions.
 
-use super::options::{Checking, Constants, Formats, Reading, Reporting, Running};
-use super::values::{length_of_time, pair, parsed, share, stamp};
+use super::options::{Checking, Constants, Formats, Gating, Reading, Reporting, Running};
+use super::values::{length_of_time, pair, parsed, share, size, stamp};
 use crate::Shard;
 use crate::term::Number;
 use clap::{Args, Parser, Subcommand};
@@ -39,6 +39,9 @@ pub(super) enum Command {
     /// Check only what the top-down walk of the interlevel relations needs
     #[command(override_usage = "tracecheck diagnose [OPTIONS] <TRACE>... <PROPS.ttl>", after_help = EXIT_STATUS)]
     Diagnose(Verify),
+    /// Follow a growing log or a pipe, and report each violation as soon as it is certain
+    #[command(after_help = EXIT_STATUS)]
+    Watch(Watch),
     /// Decide whether each parent follows from its children, in every story
     #[command(
         after_help = "Exit status: 0 all are proved, 1 one is refuted, 2 bad input or usage, 3 one is undecided."
@@ -88,6 +91,9 @@ pub(super) struct Verify {
     /// Traces (files, folders, or - for standard input), then the file of properties
     #[arg(required = true, num_args = 1.., value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// Check a single log that is larger than this piece by piece, as `watch` does: 500M, or 2G [default: 4G]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub memory_limit: Option<u64>,
     #[command(flatten)]
     pub constants: Constants,
     #[command(flatten)]
@@ -96,6 +102,43 @@ pub(super) struct Verify {
     pub reading: Reading,
     #[command(flatten)]
     pub reporting: Reporting,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum WatchFormat {
+    /// Each violation with its explanation, and at the end the report
+    #[default]
+    Text,
+    /// One JSON object for each violation
+    Jsonl,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Watch {
+    /// A file, a named pipe, or - for standard input
+    pub log: PathBuf,
+    #[arg(value_name = "PROPS.ttl")]
+    pub properties: PathBuf,
+    /// Stop at the first violation
+    #[arg(long)]
+    pub fail_fast: bool,
+    /// Allow a record's time to lie this much before that of an earlier record: 5, or 30s
+    #[arg(long, value_name = "TIME", value_parser = length_of_time)]
+    pub lateness: Option<f64>,
+    /// Take a file to have ended once it has not grown for this long: 0, 30s or 5m [default: never]
+    #[arg(long, value_name = "TIME", value_parser = length_of_time)]
+    pub idle: Option<f64>,
+    /// The format of standard output
+    #[arg(long, value_enum, default_value_t)]
+    pub format: WatchFormat,
+    #[command(flatten)]
+    pub constants: Constants,
+    #[command(flatten)]
+    pub checking: Checking,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub gating: Gating,
 }
 
 #[derive(Debug, Args)]

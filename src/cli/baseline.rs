@@ -10,10 +10,10 @@ use std::path::PathBuf;
 impl Reporting {
     /// One that is to be written need not be there yet.
     pub fn load_baseline(&self) -> Result<Option<Baseline>> {
-        let Some(path) = &self.baseline else { return Ok(None) };
+        let Some(path) = &self.gating.baseline else { return Ok(None) };
         match path.metadata() {
-            Ok(file) if file.len() > 0 || !self.update_baseline => Baseline::load(path).map(Some),
-            _ if self.update_baseline => Ok(Some(Baseline::default())),
+            Ok(file) if file.len() > 0 || !self.gating.update_baseline => Baseline::load(path).map(Some),
+            _ if self.gating.update_baseline => Ok(Some(Baseline::default())),
             _ => {
                 let fault = Diagnostic::new(Code::Io, "there is no such baseline").in_file(&path.display().to_string());
                 Err(fault.hint("add `--update-baseline` to write it").into())
@@ -27,12 +27,15 @@ impl Reporting {
 
     /// The baseline is an input unless it is updated, and then an output.
     pub fn baseline_paths(&self) -> [Option<&PathBuf>; 2] {
-        [false, true].map(|is_output| self.baseline.as_ref().filter(|_| self.update_baseline == is_output))
+        [false, true]
+            .map(|is_output| self.gating.baseline.as_ref().filter(|_| self.gating.update_baseline == is_output))
     }
 
     /// A shard leaves that to the merge.
     pub fn update_baseline(&self, report: &Report) -> Result<()> {
-        let Some(path) = self.baseline.as_ref().filter(|_| self.update_baseline && report.shard().is_none()) else {
+        let Some(path) =
+            self.gating.baseline.as_ref().filter(|_| self.gating.update_baseline && report.shard().is_none())
+        else {
             return Ok(());
         };
         let baseline = report.to_baseline()?;

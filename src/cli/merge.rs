@@ -43,12 +43,12 @@ fn require_baseline(shards: &[(String, Report)], reporting: &Reporting) -> Resul
 }
 
 fn merge_listings(files: &[PathBuf], stored: Stored, reporting: &Reporting) -> Result<u8> {
-    if !reporting.deny.is_empty() || reporting.baseline.is_some() {
+    if !reporting.gating.deny.is_empty() || reporting.gating.baseline.is_some() {
         let command = if stored == Stored::Mutants { "mutate" } else { "coverage" };
         let message = format!("`--deny` and `--baseline` are for the shards of `verify`, and these are of `{command}`");
         return Err(Diagnostic::new(Code::Usage, message).into());
     }
-    let formats = Formats { format: reporting.format, report: reporting.report.clone() };
+    let formats = Formats { format: reporting.format, report: reporting.gating.report.clone() };
     if stored == Stored::Coverage {
         formats.allow::<Coverage>()?;
         return super::coverage::deliver(

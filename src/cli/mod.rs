@@ -6,6 +6,7 @@ mod batch;
 mod compare;
 mod convert;
 mod coverage;
+mod follow;
 mod guard;
 mod init;
 mod inspect;
@@ -18,6 +19,7 @@ mod prove;
 mod status;
 mod values;
 mod verify;
+mod watch;
 
 use crate::error::{Result, Severity};
 use args::{Cli, Command};
@@ -46,6 +48,7 @@ fn dispatch(cli: &Cli) -> Result<u8> {
         Command::Init { world, output } => init::run(*world, output.as_deref().unwrap_or("".as_ref())),
         Command::Verify(args) => verify::run(args, false, threads),
         Command::Diagnose(args) => verify::run(args, true, threads),
+        Command::Watch(args) => watch::run(args),
         Command::Prove(args) => prove::run(args, threads),
         Command::Find(args) => inspect::find(args, threads),
         Command::Coverage(args) => coverage::run(args, threads),

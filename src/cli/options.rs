@@ -106,6 +106,13 @@ pub(super) struct Reporting {
     /// The format of standard output
     #[arg(long, value_parser = formats(), default_value = "text")]
     pub format: Format,
+    #[command(flatten)]
+    pub gating: Gating,
+}
+
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "Reporting")]
+pub(super) struct Gating {
     /// Also write a report to a file, or add it to a stream or the job summary (repeatable)
     #[arg(long, value_name = "FORMAT=PATH", value_parser = report_target)]
     pub report: Vec<(Format, PathBuf)>,
@@ -167,16 +174,16 @@ impl Checking {
 
 impl Reporting {
     pub fn wants(&self, format: Format) -> bool {
-        self.format == format || self.report.iter().any(|(wanted, _)| *wanted == format)
+        self.format == format || self.gating.report.iter().any(|(wanted, _)| *wanted == format)
     }
 
     /// Whether no format is to list every trace.
     pub fn is_brief(&self) -> bool {
-        self.brief || ![Format::Json, Format::Junit, Format::Sarif].into_iter().any(|format| self.wants(format))
+        self.gating.brief || ![Format::Json, Format::Junit, Format::Sarif].into_iter().any(|format| self.wants(format))
     }
 
     pub fn denies(&self, what: Denied) -> bool {
-        self.deny.contains(&what)
+        self.gating.deny.contains(&what)
     }
 }
 

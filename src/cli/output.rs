@@ -78,6 +78,29 @@ impl Progress {
     }
 }
 
+/// A line on standard error that is written over, if that is a terminal.
+pub(super) struct Status(ProgressBar);
+
+impl Status {
+    pub fn new() -> Status {
+        let style =
+            ProgressStyle::with_template("{spinner} {wide_msg}").unwrap_or_else(|_| ProgressStyle::default_spinner());
+        Status(ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear))
+    }
+
+    pub fn show(&self, text: impl FnOnce() -> String) {
+        if !self.0.is_hidden() {
+            self.0.set_message(printable(&text()));
+            self.0.tick();
+        }
+    }
+
+    /// Takes the line away while something else is printed.
+    pub fn hidden<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.0.suspend(print)
+    }
+}
+
 pub(super) fn trace_format(target: Option<&Path>, chosen: Option<TraceFormat>) -> Result<TraceFormat> {
     TraceFormat::of_path(target.filter(|path| !path.is_dir()).unwrap_or(Path::new("")), chosen)
 }

@@ -20,6 +20,17 @@ pub(super) fn share(text: &str) -> Result<f64, String> {
     share.map(Number::to_f64).ok_or_else(|| "write a share from 0 to 1, or from 0% to 100%".into())
 }
 
+/// Bytes, perhaps with a binary unit such as `M` or `GB`.
+pub(super) fn size(text: &str) -> Result<u64, String> {
+    let text = text.trim().to_ascii_uppercase();
+    let text = text.trim_end_matches("IB").trim_end_matches('B');
+    let power = ['K', 'M', 'G', 'T'].iter().position(|unit| text.ends_with(*unit)).map_or(0, |position| position + 1);
+    let number = Number::parse(text[..text.len() - power.min(1)].trim()).filter(|number| *number >= Number::ZERO);
+    number
+        .map(|number| (number.to_f64() * 1024f64.powi(power as i32)) as u64)
+        .ok_or_else(|| "write a size such as 500M or 2G".into())
+}
+
 pub(super) fn stamp(text: &str) -> Result<Number, String> {
     Number::parse(text).ok_or_else(|| "a time is a number".into())
 }

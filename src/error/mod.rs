@@ -13,6 +13,8 @@ use std::fmt;
 /// The most characters of a line that are kept on each side of the start of a mark.
 const EXCERPT_REACH: usize = 160;
 
+pub(crate) const NO_POINT: &str = "this trace has no time point";
+
 /// A place in a file, with the text there.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -110,7 +112,11 @@ impl Diagnostic {
 
     /// As a compiler would print it.
     pub(crate) fn render(&self, severity: Severity, colour: bool) -> String {
-        let level = if severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let level = match severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
         let excerpt = self.place.as_deref().filter(|place| place.has_text());
         let mut title = match &self.place {
             Some(place) if excerpt.is_none() => format!("{place}: {}", self.message),
@@ -142,6 +148,7 @@ impl Diagnostic {
 pub(crate) enum Severity {
     Error,
     Warning,
+    Note,
 }
 
 /// `text` on one line, with nothing that a terminal would take as a command. Each character stays one character.
@@ -185,6 +192,11 @@ impl Error {
     /// Makes an error of some faults, such as those of a report. `Ok` if there is none.
     pub fn unless_empty(faults: Vec<Diagnostic>) -> Result<()> {
         if faults.is_empty() { Ok(()) } else { Err(Error(faults)) }
+    }
+
+    /// Whether all that is wrong is that a trace has no time point.
+    pub(crate) fn is_only_empty(&self) -> bool {
+        self.0.iter().all(|fault| fault.message == NO_POINT)
     }
 
     /// Says in which of several runs it came about.

@@ -306,14 +306,19 @@ impl<'a> Translator<'a> {
 
     /// That some instance of the part is true and not idle. `reading` is `Surely` or `Complete`.
     pub fn witness(&mut self, part: &Part, reading: Reading) -> Id {
+        let met = self.met(part, reading);
+        self.some_instance(part, met)
+    }
+
+    /// That the instance is true and not idle.
+    pub fn met(&mut self, part: &Part, reading: Reading) -> Id {
         let met = match part.as_implication() {
             Some((condition, consequence)) => {
                 vec![self.formula(condition, reading.flipped()), self.formula(consequence, reading)]
             }
             None => vec![self.formula(&part.body, reading)],
         };
-        let met = self.logic.and(met);
-        self.some_instance(part, met)
+        self.logic.and(met)
     }
 
     /// That no instance of the property is false in the flipped reading.

@@ -7,6 +7,8 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod alpha;
+mod carry;
+mod certainty;
 mod fields;
 mod from_core;
 mod horizon;
@@ -25,6 +27,8 @@ mod trend;
 mod until;
 
 pub(crate) use alpha::AlphaKey;
+pub(crate) use carry::{Carry, CarryAtom, Lookback, Obstacle};
+pub(crate) use certainty::{Certainty, Frontier};
 pub(crate) use fields::FieldJoin;
 pub(crate) use from_core::{Given, Reading, Translator};
 pub(crate) use horizon::Horizon;

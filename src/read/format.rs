@@ -89,6 +89,11 @@ fn built_without(format: &str, input: &Input<'_>) -> Result<()> {
 }
 
 impl Format {
+    /// Its first name. `None` for a text log, and for converted facts.
+    pub fn name(&self) -> Option<&'static str> {
+        self.names.first().copied()
+    }
+
     pub fn is_database(&self) -> bool {
         self.names == [SQLITE]
     }

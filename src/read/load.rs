@@ -37,11 +37,15 @@ impl<'a> ReadContext<'a> {
 
     /// The traces in a stream that stands by itself.
     pub fn read_stream(&self, name: &str, stream: Stream<'_>) -> Result<Vec<Trace>> {
-        let mut log = RawLog::new(self.new_faults());
+        self.read_input(self.input(name, stream, &self.statements.iter().collect::<Vec<_>>())?)
+    }
+
+    pub(super) fn read_input(&self, input: Input<'_>) -> Result<Vec<Trace>> {
+        let (name, mut log) = (input.name.clone(), RawLog::new(self.new_faults()));
         let statements: Vec<&ReadOptions> = self.statements.iter().collect();
-        match self.read_file(self.input(name, stream, &statements)?, &statements, &mut log)? {
+        match self.read_file(input, &statements, &mut log)? {
             Some(traces) => Ok(traces),
-            None => self.assemble(name, log),
+            None => self.assemble(&name, log),
         }
     }
 
@@ -134,6 +138,13 @@ impl<'a> ReadContext<'a> {
         }
         Ok(None)
     }
+}
+
+/// A file decompressed, and in UTF-8 if it has a byte order mark.
+pub(crate) fn decoded_file(path: &Path) -> Result<impl std::io::Read + use<>> {
+    let name = shown(path);
+    let file = File::open(path).map_err(|cause| Error::io(&name, &cause))?;
+    Ok(Input::new(&name, Box::new(file), None)?.into_reader())
 }
 
 /// A file of facts has its own clock. It may be a converted log, so a step that it has anyway is no fault.

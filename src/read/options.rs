@@ -2,8 +2,10 @@
 
 use super::file_pattern::FilePattern;
 use crate::term::{Number, Term};
-use crate::trace::ScriptPlace;
+use crate::trace::{Cells, ScriptPlace};
 use regex::Regex;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// Of one place of records. What is `None` is left to the reader to find out.
 #[derive(Clone, Debug, Default)]
@@ -59,6 +61,8 @@ pub(crate) struct ReadOptions {
     pub skip_broken: bool,
     /// The fields that say where in the story's own source a record comes from.
     pub source: Option<ScriptPlace>,
+    /// For a piece of a longer log: what the fields have shown in those before it.
+    pub earlier: Option<Arc<BTreeMap<String, Cells>>>,
 }
 
 /// The time between neighbouring points of the clock.
@@ -107,6 +111,10 @@ impl ReadOptions {
     pub(super) fn inherited_roles(&self) -> impl Iterator<Item = &String> {
         let lists = [&self.split, &self.hold].into_iter().flatten().flatten();
         [&self.time, &self.type_field].into_iter().flatten().chain(lists).chain(&self.order)
+    }
+
+    pub(super) fn earlier_cells(&self, field: &str) -> Cells {
+        self.earlier.as_ref().and_then(|earlier| earlier.get(field).copied()).unwrap_or_default()
     }
 
     pub fn has_spans(&self) -> bool {

@@ -108,7 +108,7 @@ fn causes_below<'a>(property: &'a str, diagnosis: &'a Diagnosis, report: &'a Rep
     diagnosis.causes.iter().map(String::as_str).filter(move |cause| reached.contains(cause))
 }
 
-fn counterexample(example: &Counterexample) -> Vec<String> {
+pub(super) fn counterexample(example: &Counterexample) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(explanation) = &example.explanation {
         let facts = |near_miss: bool| {

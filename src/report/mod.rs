@@ -23,6 +23,7 @@ mod table;
 mod text;
 mod tree;
 mod uri;
+mod violation;
 mod why;
 mod words;
 

@@ -50,6 +50,15 @@ impl Clock {
         Clock { scale, step: 1, len, stamps }
     }
 
+    /// The clock of a log's points, had the log also a stamp with so many places.
+    pub fn with_places(&self, scale: u32) -> Option<Clock> {
+        let finer = 10i128.checked_pow(scale.checked_sub(self.scale)?)?;
+        Some(Clock::listed(
+            scale,
+            (0..self.len).map(|point| self.ticks(point).checked_mul(finer)).collect::<Option<_>>()?,
+        ))
+    }
+
     #[inline]
     pub fn len(&self) -> u64 {
         self.len

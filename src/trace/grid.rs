@@ -1,7 +1,7 @@
 //! Fits a clock with a point at every step to the times of some facts.
 
 use super::Ints;
-use crate::error::{Code, Diagnostic, Place, Result};
+use crate::error::{Code, Diagnostic, NO_POINT, Place, Result};
 use crate::term::{Number, Terms, Value};
 use crate::time::{Clock, MAX_POINTS};
 
@@ -33,14 +33,10 @@ impl Grid {
         let mut grid = Grid { scale, step, first: 0, len: 0 };
         let (first, end) = match declared.span {
             Some((start, end)) => (start.ticks(scale).0, end.ticks(scale).0),
-            None => grid
-                .extent(spans, terms)
-                .ok_or_else(|| fault("this trace has no time point").hint("nothing passes by being empty"))?,
+            None => grid.extent(spans, terms).ok_or_else(|| fault(NO_POINT).hint("nothing passes by being empty"))?,
         };
         if step <= 0 || end <= first {
-            return Err(fault("this trace has no time point")
-                .hint("a clock runs forwards, with a step above 0")
-                .into());
+            return Err(fault(NO_POINT).hint("a clock runs forwards, with a step above 0").into());
         }
         let len = u64::try_from((end - first + step - 1) / step).ok().filter(|len| *len <= MAX_POINTS);
         grid.len =

@@ -252,6 +252,14 @@ impl Ints {
             &Ints::Line { stride, .. } => Ints::Line { first: self.get(range.start), stride, len: range.len() })
     }
 
+    /// Each with the same number added.
+    pub fn shifted(&self, by: i64) -> Ints {
+        match *self {
+            Ints::Line { first, stride, len } => Ints::Line { first: first + by, stride, len },
+            _ => self.map(|item| item + by),
+        }
+    }
+
     /// The same items, as a line or narrower if they allow it.
     pub fn repacked(&self) -> Ints {
         if self.len() <= BLOCK {

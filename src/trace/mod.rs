@@ -8,6 +8,7 @@ mod facts;
 mod grid;
 mod ints;
 mod origin;
+mod piece;
 mod remarks;
 mod rows;
 mod script;
@@ -19,7 +20,8 @@ pub(crate) use facts::{Fact, Facts, Groups, NAME_FIELD};
 pub(crate) use grid::DeclaredClock;
 pub(crate) use ints::{Ints, IntsBuilder};
 pub(crate) use origin::Origin;
-pub(crate) use remarks::{Doubt, Reliance, Remarks};
+pub(crate) use piece::{CarriedValue, Mark};
+pub(crate) use remarks::{Cells, Doubt, Reliance, Remarks};
 pub(crate) use rows::{Batch, Rows};
 pub(crate) use script::ScriptPlace;
 pub(crate) use table::{CLASS_FIELD, Postings, Schema, Table, Times};
@@ -68,6 +70,8 @@ pub(crate) struct LogInfo {
     pub has_spans: bool,
     /// Those of the `read` statements.
     pub script_places: Vec<ScriptPlace>,
+    /// For a piece of a longer log: what each field that has values has shown.
+    pub cells: Vec<(String, Cells)>,
 }
 
 impl Trace {

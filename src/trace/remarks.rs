@@ -53,3 +53,33 @@ impl Doubt {
         Doubt { warning, matters_if: matters_if.into_iter().collect() }
     }
 }
+
+/// What has stood in a field, as far as that decides how its other values are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Cells {
+    /// Numbers, truth values or dates.
+    pub numbers: bool,
+    /// Numbers other than whole ones, which a column of codes would spell out.
+    pub fractions: bool,
+    pub texts: bool,
+    /// Such as `NA`.
+    pub marks: bool,
+    /// Such as `007`, in a table.
+    pub codes: bool,
+}
+
+impl Cells {
+    pub fn or(self, other: Cells) -> Cells {
+        Cells {
+            numbers: self.numbers || other.numbers,
+            fractions: self.fractions || other.fractions,
+            texts: self.texts || other.texts,
+            marks: self.marks || other.marks,
+            codes: self.codes || other.codes,
+        }
+    }
+
+    pub fn marks_are_missing(self) -> bool {
+        self.numbers && !self.texts
+    }
+}

@@ -96,3 +96,12 @@ fn a_page_stays_under_five_megabytes() {
     let run = folder.run("verify runs props.ttl --format html");
     assert!((3_000_000..5_000_000).contains(&run.stdout.len()), "{} bytes", run.stdout.len());
 }
+
+#[test]
+fn a_row_goes_on_through_a_file_for_each_step() {
+    let folder =
+        Folder::with(&[("props.ttl", "read (file: \"{step}.json\", time: step)\nproperty P: never row(doing: sleep)")]);
+    (0..20).for_each(|step| folder.write(&format!("run/{step}.json"), r#"[{"doing": "sleep"}]"#));
+    let picture = &data(&folder.run("verify run props.ttl --format html"))["traces"][0]["picture"];
+    assert_eq!(rows(picture, &picture["properties"]["P"]["examples"][0])[0]["marks"], json!([{"at": [0.0, 20.0]}]));
+}

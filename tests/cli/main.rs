@@ -42,4 +42,5 @@ mod terminal;
 mod values;
 mod verdicts;
 mod warnings;
+mod watch;
 mod why;

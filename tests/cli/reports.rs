@@ -164,7 +164,7 @@ fn many_traces_are_summed_up_with_the_failing_ones_named() {
         .prints("holds on 48 of 50: 96.0% (95% interval 86.5 to 98.9)")
         .prints("fails on runs/24.trace, runs/49.trace")
         .prints("soonest on runs/24.trace");
-    run("markdown").prints("holds on 48 of 50").prints("runs/49.trace:3");
+    run("markdown").prints("holds on 48 of 50").prints("runs/24.trace:3");
     run("github").prints("Over all traces it holds on 48 of 50").prints("It fails on runs/24.trace, runs/49.trace.");
     run("junit").prints(r#"tests="100" failures="2""#);
     assert_eq!(run("json").json()["properties"][0]["failing"], json!(["runs/24.trace", "runs/49.trace"]));

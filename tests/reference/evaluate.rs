@@ -98,7 +98,7 @@ impl<'a> Place<'a> {
         match formula {
             Formula::Constant(truth) => Truth::of(*truth),
             Formula::Atom(..) | Formula::Record(..) => self.is_among(formula, &self.story.facts),
-            Formula::KnownFalse(atom) => self.is_among(atom, &self.story.denied),
+            Formula::KnownFalse(atom) => self.is_among(atom, &self.story.denied).max(self.has_flag_of_zero(atom)),
             Formula::Holds(time, atom, word) => self.moved(std::slice::from_ref(time), &said(atom, word)),
             Formula::Compare(a, _, b) if self.lies_beyond(a) || self.lies_beyond(b) => Truth::Open,
             Formula::Compare(a, sign, b) => Truth::of(self.compare(a, sign, b)),
@@ -132,6 +132,12 @@ impl<'a> Place<'a> {
 
     fn is_among(self, atom: &Formula, facts_by_point: &[Vec<Fact>]) -> Truth {
         Truth::of(facts_by_point[self.point].iter().any(|fact| self.describes(atom, fact)))
+    }
+
+    fn has_flag_of_zero(self, atom: &Formula) -> Truth {
+        let Formula::Atom(name, arguments) = atom else { return Truth::False };
+        let is_zero = |fact: &Fact| fact.name.is_empty() && fact.field(name) == Some(&Value::whole(0));
+        Truth::of(arguments.is_empty() && self.story.facts[self.point].iter().any(is_zero))
     }
 
     pub fn describes(self, atom: &Formula, fact: &Fact) -> bool {

@@ -25,6 +25,7 @@ mod recursion;
 mod series;
 mod story;
 mod value;
+mod watching;
 
 use cases::{AROUND_A_WORD, Cases, LONG, SHORT};
 use coverage::Coverage;

@@ -3,7 +3,7 @@
 use crate::formula::Formula;
 use crate::print;
 use crate::story::Story;
-use tracecheck::{Checker, Counters, Outcome, Reader, Spec, Switches, Trace};
+use tracecheck::{Checker, Counters, Monitor, Outcome, Reader, Spec, Switches, Trace};
 
 /// A way to run the checker. None may change a result.
 #[derive(Clone, Copy, Debug)]
@@ -51,8 +51,18 @@ impl Question {
         (report.results.remove(0), counters)
     }
 
+    /// For the first trace.
+    pub fn monitor(&self, complete: bool, examples: usize) -> Monitor {
+        let checker = Checker::new(&self.spec).property("Main").complete(complete).examples(examples);
+        checker.monitor(&self.files[0].0, &self.reader()).unwrap_or_else(|error| panic!("{error}\n{}", self.text))
+    }
+
+    fn reader(&self) -> Reader {
+        Reader::new().each_record(self.each_record).threads(1)
+    }
+
     fn read(&self) -> Vec<Trace> {
-        let reader = Reader::new().each_record(self.each_record).threads(1);
+        let reader = self.reader();
         let read = |(name, text): &(String, String)| reader.parse(name, text);
         self.files.iter().flat_map(|file| read(file).unwrap_or_else(|error| panic!("{error}"))).collect()
     }

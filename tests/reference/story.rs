@@ -132,9 +132,17 @@ impl Story {
         self.stamps[self.stamps.len() - 1]
     }
 
+    /// As a program would write it while the story runs.
+    pub fn text_in_order(&self) -> String {
+        match self.form {
+            Form::Stepped { declared, .. } => self.stepped(declared, true),
+            _ => self.text(),
+        }
+    }
+
     pub fn text(&self) -> String {
         match self.form {
-            Form::Stepped { declared, .. } => self.stepped(declared),
+            Form::Stepped { declared, .. } => self.stepped(declared, false),
             Form::MonPoly => self.monpoly(),
             Form::JsonLines { .. } => joined(self.facts.iter().flatten().map(Fact::json), "\n"),
             Form::TypedCsv { .. } => self.csv(&["time", "type", "x", "y"]),
@@ -142,13 +150,17 @@ impl Story {
         }
     }
 
-    fn stepped(&self, declared: bool) -> String {
+    fn stepped(&self, declared: bool, in_order: bool) -> String {
         let line = |span: &Span| {
             let lasts_one_step = span.end - span.start == self.step;
             let end = if lasts_one_step { String::new() } else { format!("..{}", Value::time(span.end)) };
             format!("{}{end} {}{}\n", Value::time(span.start), if span.truth { "" } else { "!" }, span.fact.atom())
         };
-        let lines: String = self.spans().iter().map(line).collect();
+        let mut spans = self.spans();
+        if in_order {
+            spans.sort_by_key(|span| span.start);
+        }
+        let lines: String = spans.iter().map(line).collect();
         let step = if declared { format!(" step {}", Value::time(self.step)) } else { String::new() };
         format!("clock {}..{}{step}\n{lines}", Value::time(self.stamps[0]), Value::time(self.last_stamp() + self.step))
     }

@@ -37,7 +37,7 @@ enum Test {
 }
 
 /// For each suspicion: whether some trace of this run has cleared it. It only saves work.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Cleared(Vec<AtomicBool>);
 
 impl Suspicions {

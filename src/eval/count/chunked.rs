@@ -104,8 +104,7 @@ fn shares_of_chunks<'t>(
 fn share(engine: &mut Engine<'_>, query: &Query, mut tally: Tally, parts: &[usize], chunk: Chunk) -> Flow<Share> {
     let context = TimeSet::range(chunk.points.start, chunk.points.end);
     engine.budget.spent = 0;
-    engine.bindings.terms.take_type_mismatch();
-    engine.bindings.several = None;
+    engine.forget_slips();
     for &index in parts {
         tally.add_part(engine, query, index, &context, Portion::WHOLE)?;
     }

@@ -19,6 +19,13 @@ pub(crate) struct Instance {
     pub given: Vec<(Var, Given)>,
 }
 
+impl Instance {
+    /// The points of its time variables.
+    pub fn given_points(&self) -> impl Iterator<Item = u64> {
+        self.given.iter().filter_map(|(_, given)| if let Given::Point(point) = given { Some(*point) } else { None })
+    }
+}
+
 /// A violation while it is a candidate for the report.
 #[derive(Clone, Debug)]
 pub(super) struct Example<V> {

@@ -35,8 +35,7 @@ impl Engine<'_> {
     /// Counts the parts that are left, and looks for a witness.
     fn finish(&mut self, query: &Query, mut tally: Tally, resources: Resources) -> Flow<Counts> {
         self.budget.spent = tally.steps;
-        self.bindings.terms.take_type_mismatch();
-        self.bindings.several = None;
+        self.forget_slips();
         for (index, part) in query.parts.iter().enumerate() {
             if tally.done.contains(&index) {
                 continue;
@@ -54,14 +53,24 @@ impl Engine<'_> {
         }
 
         let mut counts = tally.counts;
-        let type_mismatch = self.bindings.terms.take_type_mismatch().map(String::from).or(counts.type_mismatch);
-        let is_telling = query.unsupplied.is_empty() && self.trace().log.is_some();
-        counts.type_mismatch = if is_telling { type_mismatch } else { None };
-        counts.several = Several::earliest(counts.several, self.bindings.several.take());
+        self.note_slips(query, &mut counts);
         counts.witnessed = counts.violations == 0 && (counts.witnessed || self.has_witness(query)?);
         counts.examples = tally.earliest.into_instances(query, &self.bindings.terms);
         counts.distinct = tally.distinct.into_instances(query, &self.bindings.terms);
         Ok(counts)
+    }
+
+    pub(super) fn forget_slips(&mut self) {
+        self.bindings.terms.take_type_mismatch();
+        self.bindings.several = None;
+    }
+
+    /// Adds what the engine has met since then that draws a warning.
+    pub(super) fn note_slips(&mut self, query: &Query, counts: &mut Counts) {
+        let type_mismatch = self.bindings.terms.take_type_mismatch().map(String::from).or(counts.type_mismatch.take());
+        let is_telling = query.unsupplied.is_empty() && self.trace().log.is_some();
+        counts.type_mismatch = if is_telling { type_mismatch } else { None };
+        counts.several = Several::earliest(counts.several.take(), self.bindings.several.take());
     }
 
     fn has_witness(&mut self, query: &Query) -> Flow<bool> {

@@ -6,6 +6,7 @@ mod distinct;
 mod earliest;
 mod example;
 mod instances;
+mod live;
 mod portions;
 mod tally;
 

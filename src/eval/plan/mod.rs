@@ -4,6 +4,7 @@ mod build;
 mod cases;
 mod display;
 mod join_order;
+mod live;
 mod narrowing;
 mod notation;
 mod planner;
@@ -11,6 +12,7 @@ mod property;
 mod recursion;
 mod types;
 
+pub(crate) use live::{CarryPlan, LivePlans, LiveQuery};
 pub(crate) use planner::Planned;
 pub(crate) use property::{Compiler, PartPlan, Query};
 pub(crate) use types::{

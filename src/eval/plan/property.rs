@@ -24,7 +24,7 @@ pub(crate) struct Query {
 }
 
 /// An instance is *doubtful* unless it is surely true: it is then either violated or pending.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct PartPlan {
     pub vars: Vec<Var>,
     /// The time variable that is evaluated as a set of points, in the place of the current point.
@@ -48,10 +48,13 @@ pub(crate) struct PartPlan {
 
 /// The formulas of a part whose instances are counted.
 #[derive(Clone, Copy)]
-struct Counted {
-    focus: Option<Var>,
-    doubtful: Id,
-    violated: Id,
+pub(super) struct Counted {
+    pub focus: Option<Var>,
+    pub doubtful: Id,
+    pub violated: Id,
+    /// Whether a doubtful instance can be pending.
+    pub may_be_open: bool,
+    pub witness: Id,
 }
 
 impl Compiler {
@@ -73,6 +76,12 @@ impl Compiler {
 
 impl Planner {
     fn part(&mut self, part: &Part, reading: Reading, unrestricted: &mut Vars) -> PartPlan {
+        let (counted, any_doubtful) = self.counted(part, reading);
+        self.part_plan(part, counted, any_doubtful, unrestricted)
+    }
+
+    /// With [`PartPlan::any_doubtful`].
+    pub(super) fn counted(&mut self, part: &Part, reading: Reading) -> (Counted, Option<Arc<Filter>>) {
         let vars: Vec<Var> = part.binders.iter().map(|binder| binder.var).collect();
         let times: Vec<Var> = vars.iter().copied().filter(|var| var.role == Role::Time).collect();
 
@@ -86,7 +95,13 @@ impl Planner {
         let some_doubtful = has_several_points.then(|| translator.some_instance(part, possibly_false));
         let any_doubtful = Optimisation::AnyDoubtful.attempt(|| self.filter_without_walk(some_doubtful?));
 
-        let mut counted = Counted { focus: None, doubtful, violated: surely_false };
+        let mut counted = Counted {
+            focus: None,
+            doubtful,
+            violated: surely_false,
+            may_be_open: possibly_false != surely_false,
+            witness,
+        };
         if !part.at_every_point {
             if any_doubtful.is_some() && times.len() == vars.len() {
                 counted.doubtful =
@@ -94,7 +109,18 @@ impl Planner {
             }
             counted = Optimisation::Focus.attempt(|| self.focused(counted, &times)).unwrap_or(counted);
         }
+        (counted, any_doubtful)
+    }
 
+    pub(super) fn part_plan(
+        &mut self,
+        part: &Part,
+        counted: Counted,
+        any_doubtful: Option<Arc<Filter>>,
+        unrestricted: &mut Vars,
+    ) -> PartPlan {
+        let vars: Vec<Var> = part.binders.iter().map(|binder| binder.var).collect();
+        let witness = counted.witness;
         let witness_at_point = if part.at_every_point
             && let Node::Reach(Window::EVERYWHERE, body) = *self.logic.node(witness)
         {
@@ -106,14 +132,14 @@ impl Planner {
         let mut doubtful = self.join_scope(counted.doubtful, &Vars::new(), &wanted);
         let mut settled = counted.doubtful;
         let mut awaited = Vec::new();
-        if possibly_false != surely_false
+        if counted.may_be_open
             && wanted.iter().any(|var| doubtful.unrestricted.contains(var))
             && let Some((formula, known, later)) = self.apart_from_awaited(counted, &wanted)
         {
             unrestricted.extend(later.iter().flat_map(|later| &later.unrestricted));
             (settled, doubtful, awaited) = (formula, known, later.into_iter().map(|later| later.plan).collect());
         }
-        let violated = (possibly_false != surely_false).then(|| self.filter_of_rest(counted.violated, settled));
+        let violated = counted.may_be_open.then(|| self.filter_of_rest(counted.violated, settled));
         unrestricted.extend(&doubtful.unrestricted);
         unrestricted.extend(violated.iter().flat_map(|filter| &filter.unrestricted));
 
@@ -219,7 +245,7 @@ impl Planner {
         times.iter().rev().find_map(|&var| {
             let doubtful = self.logic.refocus(counted.doubtful, var, Some(Moment::First))?;
             let violated = self.logic.refocus(counted.violated, var, Some(Moment::First))?;
-            Some(Counted { focus: Some(var), doubtful, violated })
+            Some(Counted { focus: Some(var), doubtful, violated, ..counted })
         })
     }
 

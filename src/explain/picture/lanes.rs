@@ -27,8 +27,9 @@ pub(super) struct Lane {
 
 /// Some lanes, and whether there would be more.
 type Survey = (Vec<Lane>, bool);
-/// What tells one lane from another, without the cost of making a term for every fact.
-type Key = (*const Table, SmallVec<[Value; 4]>);
+/// What tells one lane from another, without the cost of making a term for every fact: the name of an atom, and
+/// the values. A lane's facts may lie in many tables, as when each step has a file.
+type Key = (Option<Value>, SmallVec<[Value; 4]>);
 type ByKey<T> = IndexMap<Key, T, foldhash::fast::RandomState>;
 
 pub(super) struct Surveyor<'t> {
@@ -149,7 +150,8 @@ fn measured_column(table: &Table, atom: &Atom) -> Option<usize> {
 fn key(table: &Table, row: usize, atom: &Atom, measuring: bool) -> Key {
     let measured = measuring.then(|| measured_column(table, atom)).flatten();
     let columns = telling_columns(table, atom).into_iter().filter(|column| Some(*column) != measured);
-    (std::ptr::from_ref(table), columns.map(|column| table.columns[column].get(row)).collect())
+    let name = if let Schema::Atoms { name } = table.schema { Some(name) } else { None };
+    (name, columns.map(|column| table.columns[column].get(row)).collect())
 }
 
 /// The atom of a fact, with a test as the pattern has it and `_` for a quantity.

@@ -2,7 +2,7 @@
 
 use super::evidence::Evidence;
 use super::record_reader::RecordReader;
-use crate::error::{Code, Diagnostic, Place};
+use crate::error::{Code, Diagnostic, NO_POINT, Place};
 use crate::read::field_names::{INDEX, RUN_NUMBER};
 use crate::read::options::ReadOptions;
 use crate::read::scalar::digits::short_number;
@@ -213,7 +213,7 @@ fn is_quoted_and_spaced(line: &[u8]) -> bool {
 /// The position of the header among the rows.
 fn find_header(rows: &[Row], options: &ReadOptions) -> Result<usize, Unclear> {
     let position = if options.header.is_some() { 0 } else { header_row(rows).map_or(0, |row| or_comment(rows, row)) };
-    let row = rows.get(position).ok_or(Unclear(0, "this trace has no time point", NO_HEADER))?;
+    let row = rows.get(position).ok_or(Unclear(0, NO_POINT, NO_HEADER))?;
     if row.cells[0] == RUN_NUMBER && row.numbers() > 0 && row.numbers() + 1 == row.filled() {
         let message = "this is the spreadsheet output of BehaviorSpace, which has a column for each run";
         return Err(Unclear(row.line, message, "run the experiment with table output, or with `--table FILE`"));
@@ -268,7 +268,7 @@ impl Dialect {
 
     /// `None` for a number that could be read in two ways. `1,234` stays a text unless the file or the user settles it.
     #[inline]
-    pub fn value(&self, text: &str, evidence: &Evidence, terms: &mut Terms) -> Option<Value> {
+    pub(super) fn value(&self, text: &str, evidence: &Evidence, terms: &mut Terms) -> Option<Value> {
         if let Some((value, end)) = short_number(text.as_bytes(), 0)
             && end == text.len()
             && !self.points_are_suspect()

@@ -10,4 +10,6 @@ mod record_reader;
 mod rows;
 mod table;
 
+pub(super) use dialect::Dialect;
+pub(super) use quotes::late_record_end;
 pub(super) use table::read;

@@ -75,7 +75,7 @@ pub(super) fn find_unquoted_marks(bytes: &[u8], delimiter: u8, places: &mut [u32
 }
 
 /// Where some record ends that is close to the end of `bytes`.
-pub(super) fn late_record_end(bytes: &[u8], delimiter: u8) -> Option<usize> {
+pub(crate) fn late_record_end(bytes: &[u8], delimiter: u8) -> Option<usize> {
     let regular = || {
         let (mut scan, mut last, mut base) = (QuoteScan::START, None, 0);
         each_block(

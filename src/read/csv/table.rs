@@ -27,6 +27,9 @@ pub(crate) fn read<'a>(
     let file = input.name.clone();
     let replay = input.replay()?;
     let mut dialect = Dialect::sniff(input.head()?, options).map_err(|fault| fault.located(&file))?;
+    for (is_code, field) in dialect.codes.iter_mut().zip(&dialect.header) {
+        *is_code |= options.earlier_cells(field).codes;
+    }
     check_header(&dialect, &file, options, context)?;
     if dialect.has_title {
         log.faults.note(format!("the header is on line {}", dialect.header_line));
@@ -47,6 +50,13 @@ pub(crate) fn read<'a>(
     }
     // A column whose cells are all empty is still a field that the log has.
     if let Some(table) = log.tables.last_mut() {
+        table.codes = dialect
+            .header
+            .iter()
+            .zip(dialect.codes)
+            .filter(|(_, is_code)| *is_code)
+            .map(|(field, _)| field.clone())
+            .collect();
         table.skipped_fields.extend(dialect.header.into_iter().filter(|field| !table.rows.fields.contains(field)));
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! `.tr` files: the traces of the LEADSTO simulator, as ranges for each atom.
 
-use crate::error::{Code, Diagnostic, Place, Result};
+use crate::error::{Code, Diagnostic, NO_POINT, Place, Result};
 use crate::leadsto::rounded;
 use crate::leadsto::term::{Form, Term, clauses};
 use crate::read::context::ReadContext;
@@ -60,7 +60,7 @@ pub(crate) fn read(input: Input<'_>, context: &ReadContext<'_>) -> Result<Vec<Tr
     }
     let remarks = faults.finish()?;
     if reader.runs.is_empty() {
-        return Err(Diagnostic::new(Code::NoTrace, "this trace has no time point").in_file(&file).into());
+        return Err(Diagnostic::new(Code::NoTrace, NO_POINT).in_file(&file).into());
     }
     reader
         .runs

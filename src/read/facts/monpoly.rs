@@ -1,6 +1,6 @@
 //! MonPoly's logs: `@10 approve(ann,1) (bob,2) tick`.
 
-use crate::error::{Code, Diagnostic, Place, Result};
+use crate::error::{Code, Diagnostic, NO_POINT, Place, Result};
 use crate::read::context::ReadContext;
 use crate::read::source::{Input, count_lines};
 use crate::term::{Number, Strings, Terms, Value};
@@ -74,7 +74,7 @@ pub(crate) fn read(input: Input<'_>, context: &ReadContext<'_>) -> Result<Vec<Tr
     }
     let remarks = faults.finish()?;
     let scale = parser.stamps.iter().filter_map(|stamp| stamp.parts()).map(|(_, scale)| scale).max();
-    let scale = scale.ok_or_else(|| Diagnostic::new(Code::NoTrace, "this trace has no time point").in_file(&file))?;
+    let scale = scale.ok_or_else(|| Diagnostic::new(Code::NoTrace, NO_POINT).in_file(&file))?;
     let ticks: Option<Vec<i128>> = parser
         .stamps
         .iter()

@@ -11,7 +11,7 @@ use super::runs::several_runs;
 use super::split::split;
 use super::steps::{declared_step, stepped_clock};
 use super::typed::Records;
-use crate::error::{Code, Diagnostic, Result};
+use crate::error::{Code, Diagnostic, NO_POINT, Result};
 use crate::read::options::Step;
 use crate::term::{Strings, Terms, Value};
 use crate::time::Clock;
@@ -21,7 +21,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 fn empty(name: &str) -> Diagnostic {
-    Diagnostic::new(Code::NoTrace, "this trace has no time point").in_file(name).hint("nothing passes by being empty")
+    Diagnostic::new(Code::NoTrace, NO_POINT).in_file(name).hint("nothing passes by being empty")
 }
 
 pub(crate) fn assemble(name: &str, log: RawLog<'_>) -> Result<Vec<Trace>> {
@@ -30,6 +30,7 @@ pub(crate) fn assemble(name: &str, log: RawLog<'_>) -> Result<Vec<Trace>> {
     let each_record = tables.iter().map(|table| table.options.each_record).max().flatten();
     let step = declared_step(name, &tables)?;
     tables.retain(|table| table.rows.len() > 0);
+    tables.iter_mut().for_each(RawTable::add_absent_roles);
     let lasting = lasting::of_tables(&mut tables)?;
     let only_texts = declare_texts(&mut tables, &mut terms);
     terms.finish_log(if is_typed { Strings::Typed } else { Strings::Untyped }, &only_texts);

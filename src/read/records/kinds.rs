@@ -9,7 +9,7 @@ use crate::read::options::Dates;
 use crate::read::scalar::{Calendar, is_date};
 use crate::term::date::DateForm;
 use crate::term::{Number, PackedDate, Term, Terms, Value, View, quoted_if_needed};
-use crate::trace::{Ints, Reliance};
+use crate::trace::{Cells, Ints, Reliance};
 use foldhash::HashSet;
 
 /// What R, Python, C and spreadsheets write for a missing value. Among texts, `NA` may as well be Namibia.
@@ -91,6 +91,9 @@ impl RawTable<'_> {
             }
         }
         let marks = missing_marks(terms);
+        if self.options.earlier.is_some() {
+            self.note_cells(&marks, terms);
+        }
         if marks.is_empty() {
             return;
         }
@@ -98,7 +101,11 @@ impl RawTable<'_> {
             let field = &self.rows.fields[column];
             let values = &self.rows.columns[column].values;
             let found: Vec<Value> = marks.iter().copied().filter(|mark| values.contains(mark.0)).collect();
-            if found.is_empty() || self.options.text.contains(field) || !are_among_numbers(&found, values, terms) {
+            let are_missing = || match self.cells.iter().find(|(own, _)| own == field) {
+                Some((_, cells)) => cells.marks_are_missing(),
+                None => are_among_numbers(&found, values, terms),
+            };
+            if found.is_empty() || self.options.text.contains(field) || !are_missing() {
                 continue;
             }
             for mark in found.iter().filter_map(|&mark| terms.as_text(mark)) {
@@ -115,6 +122,43 @@ impl RawTable<'_> {
                 faults.doubt(warning.hint(hint), [Reliance::HasConstant(mark.into())]);
             }
             self.rows.columns[column].values = blanked(&self.rows.columns[column].values, &found);
+        }
+    }
+
+    /// Adds what each column shows to what the earlier pieces of the log did.
+    fn note_cells(&mut self, marks: &[Value], terms: &Terms) {
+        for (field, column) in self.rows.fields.iter().zip(&self.rows.columns) {
+            let values = || column.values.iter().filter_map(|bits| Value(bits).present());
+            let is_whole = are_whole(&column.values);
+            let numbers = is_whole || are_among_numbers(marks, &column.values, terms);
+            let own = Cells {
+                numbers,
+                fractions: !is_whole
+                    && numbers
+                    && values().any(|value| value.as_decimal().is_some_and(|(_, places)| places > 0)),
+                texts: !numbers && values().any(|value| !marks.contains(&value)),
+                marks: !is_whole && marks.iter().any(|mark| column.values.contains(mark.0)),
+                codes: self.codes.contains(field),
+            };
+            if own != Cells::default() {
+                self.cells.push((field.clone(), own.or(self.options.earlier_cells(field))));
+            }
+        }
+    }
+
+    /// The records of a piece of a log may all lack a field that an option names. Those of the first piece must have
+    /// their time and their type, so that a misspelt one is told at once.
+    pub fn add_absent_roles(&mut self) {
+        let Some(earlier) = &self.options.earlier else { return };
+        let is_needed = |field: &&String| {
+            earlier.is_empty()
+                && [&self.options.time, &self.options.type_field].iter().any(|own| own.as_ref() == Some(field))
+        };
+        for field in self.options.fields_with_roles().filter(|field| !is_needed(field) && *field != "position") {
+            if find(&self.rows, field).is_none() {
+                self.rows.fields.insert(field.clone());
+                self.rows.columns.push(Ints::repeated(Value::MISSING.0, self.rows.len()).into());
+            }
         }
     }
 

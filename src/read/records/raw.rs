@@ -7,7 +7,7 @@ use crate::read::faults::Faults;
 use crate::read::options::ReadOptions;
 use crate::read::source::{Chunk, Input};
 use crate::term::{Receiver, Terms};
-use crate::trace::{Ints, Rows};
+use crate::trace::{Cells, Ints, Rows};
 use indexmap::IndexSet;
 use std::collections::BTreeSet;
 
@@ -23,6 +23,10 @@ pub(crate) struct RawTable<'a> {
     pub skipped_fields: IndexSet<String>,
     /// Where each record starts in its file, if the file may have records of several statements.
     pub offsets: Option<Ints>,
+    /// The columns of a table that were read as codes.
+    pub codes: Vec<String>,
+    /// See [`LogInfo::cells`](crate::trace::LogInfo::cells).
+    pub cells: Vec<(String, Cells)>,
 }
 
 /// What the readers of one trace's files fill together.
@@ -56,7 +60,15 @@ impl<'a> RawLog<'a> {
         self.receiver = Receiver::default();
         let position = self.tables.len();
         let rows = Rows::default();
-        self.tables.push(RawTable { file: file.into(), options, rows, skipped_fields: IndexSet::new(), offsets: None });
+        self.tables.push(RawTable {
+            file: file.into(),
+            options,
+            rows,
+            skipped_fields: IndexSet::new(),
+            offsets: None,
+            codes: Vec::new(),
+            cells: Vec::new(),
+        });
         &mut self.tables[position]
     }
 

@@ -79,6 +79,7 @@ impl Records {
         info.type_field = info.type_field.take().or(field(names));
         info.has_stamp_fields |= options.lists_times();
         info.has_spans |= options.has_spans();
+        info.cells.extend(table.cells);
         info.skipped_fields.extend(table.skipped_fields);
         if let Some(name) = &options.name {
             names = Some(table.rows.fields.insert_full(NAME_FIELD.into()).0);

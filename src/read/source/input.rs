@@ -15,7 +15,7 @@ use std::sync::Arc;
 /// Small enough that a chunk and its columns stay in a core's own cache.
 const CHUNK_BYTES: usize = 96 << 10;
 /// The longest line or CSV record.
-const MAX_RECORD_BYTES: usize = 128 << 20;
+pub(crate) const MAX_RECORD_BYTES: usize = 128 << 20;
 /// The largest file of a format that is read whole.
 const MAX_DOCUMENT_BYTES: usize = 2047 << 20;
 
@@ -24,12 +24,24 @@ pub(crate) struct Input<'a> {
     /// The path, if it can be opened again.
     pub regular_file: Option<PathBuf>,
     pub(super) encoding: Option<String>,
+    /// All of it, if that is in memory already.
+    pub(super) kept: Option<SharedText>,
     reader: Stream<'a>,
     /// Read, and not yet handed out.
     buffer: Vec<u8>,
     ended: bool,
     /// The line on which the buffer starts.
     line: u64,
+}
+
+/// Decompressed and decoded.
+#[derive(Clone)]
+pub(crate) struct SharedText(Arc<Vec<u8>>);
+
+impl AsRef<[u8]> for SharedText {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
 }
 
 /// Whole records.
@@ -68,11 +80,12 @@ impl<'a> Input<'a> {
     }
 
     /// For a stream that has been decompressed and decoded.
-    pub(super) fn of_text(name: &str, reader: Stream<'a>) -> Input<'a> {
+    pub fn of_text(name: &str, reader: Stream<'a>) -> Input<'a> {
         Input {
             name: name.into(),
             regular_file: None,
             encoding: None,
+            kept: None,
             reader,
             buffer: Vec::new(),
             ended: false,
@@ -80,10 +93,16 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// For a text in memory that has been decompressed and decoded.
+    pub fn of_bytes(name: &str, text: Vec<u8>) -> Input<'a> {
+        let text = SharedText(Arc::new(text));
+        Input { kept: Some(text.clone()), ..Input::of_text(name, Box::new(Cursor::new(text))) }
+    }
+
     /// A copy of all that is left, if that is less than `most` bytes. Nothing is used up.
-    pub(super) fn keep(&mut self, most: usize) -> Result<Option<Arc<[u8]>>> {
+    pub(super) fn keep(&mut self, most: usize) -> Result<Option<SharedText>> {
         self.fill(most)?;
-        let bytes: Arc<[u8]> = std::mem::take(&mut self.buffer).into();
+        let bytes = SharedText(Arc::new(std::mem::take(&mut self.buffer)));
         let is_whole = std::mem::take(&mut self.ended);
         let rest = std::mem::replace(&mut self.reader, Box::new(std::io::empty()));
         let start = Cursor::new(bytes.clone());

@@ -1,22 +1,17 @@
 //! A second pass over an input.
 
-use super::input::Input;
+use super::input::{Input, SharedText};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use std::io::Cursor;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 /// A stream of up to this size is kept in memory, since it cannot be opened again.
 const MOST_KEPT_BYTES: usize = 64 << 20;
 
 pub(crate) enum Replay {
-    File {
-        path: PathBuf,
-        encoding: Option<String>,
-    },
-    /// Decompressed and decoded.
-    Text(Arc<[u8]>),
+    File { path: PathBuf, encoding: Option<String> },
+    Text(SharedText),
 }
 
 impl Input<'_> {
@@ -25,7 +20,8 @@ impl Input<'_> {
         if let Some(path) = &self.regular_file {
             return Ok(Some(Replay::File { path: path.clone(), encoding: self.encoding.clone() }));
         }
-        Ok(self.keep(MOST_KEPT_BYTES)?.map(Replay::Text))
+        let kept = if self.kept.is_some() { self.kept.take() } else { self.keep(MOST_KEPT_BYTES)? };
+        Ok(kept.map(Replay::Text))
     }
 }
 

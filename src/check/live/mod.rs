@@ -1,0 +1,20 @@
+//! Checks a log while it grows.
+//!
+//! A `stream` hands whole lines to each `run`, which keeps those that are still needed. Whenever they may decide something,
+//! it reads them as a `piece` of its trace, and a `pass` of the engine counts the points that are newly settled into a `ledger`.
+
+mod forgotten;
+mod learned;
+mod ledger;
+mod needs;
+mod pass;
+mod piece;
+mod run;
+mod setup;
+mod stream;
+mod violation;
+
+pub(crate) use pass::Ending;
+pub(crate) use setup::StreamSetup;
+pub(crate) use stream::Stream;
+pub use violation::Violation;
