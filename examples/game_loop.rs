@@ -30,7 +30,7 @@ struct Inn {
 impl Inn {
     /// Guests come alone, and now and then in a party of three.
     fn tick(&mut self, time: u32) -> Vec<Event> {
-        let arrivals = if time % 97 == 96 { 3 } else { u32::from(time % 3 == 0) };
+        let arrivals = if time % 97 == 96 { 3 } else { u32::from(time.is_multiple_of(3)) };
         let mut events = Vec::new();
         for guest in (time..time + arrivals).map(|number| number % 40) {
             events.push(Event::Orders { time, guest });

@@ -147,3 +147,11 @@ fn a_long_chain_of_equivalences_holds_if_an_even_number_of_sides_is_false() {
         assert_eq!(Checker::new(&spec).check([&trace]).unwrap().results[0].verdict, verdict, "{sides} sides");
     }
 }
+
+#[test]
+fn an_atom_with_one_variable_twice_cuts_time_only_where_both_values_agree() {
+    assert_cases(
+        "clock 0..9\n2..4 likes(ann, bob)\n6..7 likes(cy, cy)",
+        &[("last_interval = 2 & exists X. eventually likes(X, X)", Holds, 0, 0)],
+    );
+}

@@ -9,17 +9,25 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
-pub(super) const PIECE_BYTES: usize = 512 << 10;
+pub(super) const PIECE_BYTES: usize = 1 << 20;
 /// How often a file that has not grown is looked at again.
 const PATIENCE: Duration = Duration::from_millis(20);
 /// So many of the last bytes must still be there, since a file may be cut and grow past them between two looks.
 const COMPARED_BYTES: usize = 256;
 
-/// Pieces of the input, as they come. The channel closes when the input ends: a file does once it has not grown for `idle`.
-pub(super) fn follow(path: &Path, idle: Option<Duration>) -> Result<Receiver<Result<Vec<u8>>>> {
+pub(super) struct Followed {
+    /// The channel closes when the input ends.
+    pub pieces: Receiver<Result<Vec<u8>>>,
+    /// Takes pieces back, so that a long file is read into the same memory.
+    pub used: SyncSender<Vec<u8>>,
+}
+
+/// A file ends once it has not grown for `idle`.
+pub(super) fn follow(path: &Path, idle: Option<Duration>) -> Result<Followed> {
     let name = path.display().to_string();
     let is_file = path != Path::new("-") && path.metadata().map_err(|cause| Error::io(&name, &cause))?.is_file();
-    let (sender, receiver) = sync_channel(if is_file { 1 } else { 16 });
+    let (sender, pieces) = sync_channel(if is_file { 1 } else { 16 });
+    let (used, spare) = sync_channel::<Vec<u8>>(2);
     let path = path.to_owned();
     let read_all = move |sender: &SyncSender<Result<Vec<u8>>>| -> io::Result<()> {
         // Opening a named pipe waits for its writer.
@@ -30,11 +38,20 @@ pub(super) fn follow(path: &Path, idle: Option<Duration>) -> Result<Receiver<Res
         };
         let (mut source, mut buffer) = (decoded_as_it_comes(source), vec![0; PIECE_BYTES]);
         loop {
-            match source.read(&mut buffer) {
+            let piece = match source.read(&mut buffer) {
                 Ok(0) => return Ok(()),
-                Ok(length) if sender.send(Ok(buffer[..length].to_vec())).is_err() => return Ok(()),
-                Err(cause) if cause.kind() != io::ErrorKind::Interrupted => return Err(cause),
-                _ => {}
+                Ok(length) if length < PIECE_BYTES / 2 => buffer[..length].to_vec(),
+                Ok(length) => {
+                    let mut piece = std::mem::replace(&mut buffer, spare.try_recv().unwrap_or_default());
+                    buffer.resize(PIECE_BYTES, 0);
+                    piece.truncate(length);
+                    piece
+                }
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => continue,
+                Err(cause) => return Err(cause),
+            };
+            if sender.send(Ok(piece)).is_err() {
+                return Ok(());
             }
         }
     };
@@ -48,7 +65,7 @@ pub(super) fn follow(path: &Path, idle: Option<Duration>) -> Result<Receiver<Res
     std::thread::Builder::new()
         .spawn(reader)
         .map_err(|cause| Diagnostic::new(Code::Io, format!("no thread could be started: {cause}")))?;
-    Ok(receiver)
+    Ok(Followed { pieces, used })
 }
 
 /// A file whose end is waited at.

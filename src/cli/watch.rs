@@ -1,7 +1,7 @@
 //! `watch`.
 
 use super::args::{Watch, WatchFormat};
-use super::follow::{PIECE_BYTES, follow};
+use super::follow::{Followed, PIECE_BYTES, follow};
 use super::options::Reporting;
 use super::output::{self, Status};
 use super::status::BAD_INPUT;
@@ -78,10 +78,12 @@ impl Screen<'_> {
         self.args.fail_fast && !self.counts.is_empty()
     }
 
-    fn watch(&mut self, monitor: &mut Monitor, input: &Receiver<Result<Vec<u8>>>, stop: &Interrupt) -> Result<Ending> {
+    fn watch(&mut self, monitor: &mut Monitor, input: &Followed, stop: &Interrupt) -> Result<Ending> {
         while !stop.is_raised() && !self.has_seen_enough() {
-            let (piece, ending) = next_piece(input);
+            let (piece, ending) = next_piece(&input.pieces);
             self.show(&if piece.is_empty() { monitor.catch_up() } else { monitor.feed(&piece) }?)?;
+            // If the reader has enough of them, this one is dropped.
+            let _ = input.used.try_send(piece);
             self.status.show(|| summary(monitor, &self.counts));
             match ending {
                 // Ctrl-C ends the program that writes to a pipe as well, and its story has not ended.

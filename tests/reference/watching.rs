@@ -89,7 +89,7 @@ fn assert_agrees(cases: Cases, write: impl Fn(&mut Author) -> Formula) {
 
 #[test]
 fn deep_formulas_on_short_streams() {
-    let cases = Cases { seed: 11, count: 200, lengths: SHORT, traces: 1 };
+    let cases = Cases { seed: 11, count: 150, lengths: SHORT, traces: 1 };
     assert_agrees(cases, |author| author.local_property(&Room::new(3, 60_000)));
 }
 

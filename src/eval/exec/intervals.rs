@@ -23,10 +23,13 @@ impl Intervals {
             let read_here =
                 partition.atoms.iter().filter(|(name, _)| name.as_ref().is_none_or(|name| *name == trace.label()));
             for (_, atom) in read_here {
-                for selection in selections(&numbered(atom, &[]), trace, terms) {
+                // A variable that stands twice has the same value in both places.
+                let vars = atom.vars();
+                for selection in selections(&numbered(atom, &vars), trace, terms) {
                     let times = &selection.table.times;
-                    selection
-                        .each(0, terms, |row, _| cuts.extend([times.start(row as usize), times.end(row as usize)]));
+                    selection.each(vars.len(), terms, |row, _| {
+                        cuts.extend([times.start(row as usize), times.end(row as usize)])
+                    });
                 }
             }
         }
