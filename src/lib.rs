@@ -2,15 +2,23 @@
 //!
 //! Load a [`Spec`] and a [`Trace`], and let a [`Checker`] make a [`Report`] of them.
 
+// Parts of the lower layers serve only the command and its language server.
+#![cfg_attr(not(feature = "lsp"), allow(dead_code, unused_imports))]
+
 mod api;
 mod check;
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "lsp")]
+mod editor;
 mod error;
 mod eval;
 mod explain;
 mod interrupt;
 mod leadsto;
 mod logic;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod mutate;
 mod optimisation;
 mod parallel;
@@ -28,15 +36,18 @@ mod vector;
 mod workflow;
 mod write;
 
+#[cfg(feature = "harness")]
+pub use api::Suite;
 pub use api::{
-    Checker, Excerpt, Expected, Fact, Input, Monitor, Mutator, Number, Prover, Reader, ReaderOptions, Simulator, Suite,
-    Term, TraceBuilder,
+    Checker, Excerpt, Expected, Fact, Input, Monitor, Mutator, Number, Prover, Reader, ReaderOptions, Simulator, Term,
+    TraceBuilder,
 };
 pub use check::{
     Baseline, Bindings, Case, Change, ChangeKind, ClosestCall, Comparison, Counterexample, Coverage, CoveredValue,
     Diagnosis, Episode, Evidence, Failure, Group, KnownFailure, Matches, Move, Options, Outcome, Rate, Report, Shard,
     Share, Shown, Summary, TraceSummary, Unmatched, UnusedPart, Verdict, Violation,
 };
+#[cfg(feature = "cli")]
 pub use cli::run_command;
 pub use error::{Diagnostic, Error, ErrorKind, Place, Result};
 pub use explain::{CitedFact, Explanation, StoryLine};

@@ -88,7 +88,15 @@ pub(crate) fn read_source(path: &Path) -> io::Result<String> {
 }
 
 pub(crate) fn read_text(path: &Path, most_bytes: u64) -> io::Result<String> {
-    let mut file = std::fs::File::open(path)?.take(most_bytes.saturating_add(1));
+    read_all(std::fs::File::open(path)?, most_bytes)
+}
+
+pub(crate) fn read_stdin() -> io::Result<String> {
+    read_all(io::stdin(), MAX_SOURCE_BYTES)
+}
+
+fn read_all(source: impl Read + Send, most_bytes: u64) -> io::Result<String> {
+    let mut file = source.take(most_bytes.saturating_add(1));
     let (head, stream) = peek(Box::new(&mut file))?;
     let mut bytes = Vec::new();
     decoded(&head, stream, None)?.read_to_end(&mut bytes)?;

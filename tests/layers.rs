@@ -34,6 +34,8 @@ const LAYERS: &[&str] = &[
     "mutate",
     "report",
     "api",
+    "editor",
+    "lsp",
     "cli",
 ];
 

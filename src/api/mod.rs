@@ -20,6 +20,8 @@ mod running;
 mod simulator;
 mod snapshot;
 mod streaming;
+#[cfg(feature = "harness")]
+mod suite;
 mod testing;
 
 pub use building::TraceBuilder;
@@ -35,4 +37,5 @@ pub use prover::Prover;
 pub use reader::Reader;
 pub use reader_options::ReaderOptions;
 pub use simulator::Simulator;
-pub use testing::Suite;
+#[cfg(feature = "harness")]
+pub use suite::Suite;

@@ -34,10 +34,10 @@ pub(super) enum Command {
         output: Option<PathBuf>,
     },
     /// Check every property, then diagnose each failing root
-    #[command(override_usage = "tracecheck verify [OPTIONS] <TRACE>... <PROPS.ttl>", after_help = EXIT_STATUS)]
+    #[command(override_usage = "tracecheck verify [OPTIONS] <TRACE>... <PROPS.ttl>\n       tracecheck verify [OPTIONS] <TRACE>... [PROPS.ttl] -e <FORMULA>", after_help = EXIT_STATUS)]
     Verify(Verify),
     /// Check only what the top-down walk of the interlevel relations needs
-    #[command(override_usage = "tracecheck diagnose [OPTIONS] <TRACE>... <PROPS.ttl>", after_help = EXIT_STATUS)]
+    #[command(override_usage = "tracecheck diagnose [OPTIONS] <TRACE>... <PROPS.ttl>\n       tracecheck diagnose [OPTIONS] <TRACE>... [PROPS.ttl] -e <FORMULA>", after_help = EXIT_STATUS)]
     Diagnose(Verify),
     /// Follow a growing log or a pipe, and report each violation as soon as it is certain
     #[command(after_help = EXIT_STATUS)]
@@ -63,6 +63,16 @@ pub(super) enum Command {
     Show(Show),
     /// Report the errors and warnings of a file of properties or a model, without a trace
     Check(Check),
+    /// Lay out .ttl files in one style, changing only white space
+    #[command(after_help = "Exit status: 0 done, 1 --check found a file that is not formatted, 2 bad input or usage.")]
+    Fmt(Fmt),
+    /// Serve an editor by the Language Server Protocol, on standard input and output
+    #[cfg(feature = "lsp")]
+    Lsp {
+        /// Some editors add this, and it changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Run a model and write its trace
     Simulate(Simulate),
     /// Run a model many times and check each run, writing no traces
@@ -91,6 +101,9 @@ pub(super) struct Verify {
     /// Traces (files, folders, or - for standard input), then the file of properties
     #[arg(required = true, num_args = 1.., value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// Check this formula, and not the file's properties; the file may then be left out (repeatable)
+    #[arg(short = 'e', long, value_name = "FORMULA", allow_hyphen_values = true)]
+    pub formula: Vec<String>,
     /// Check a single log that is larger than this piece by piece, as `watch` does: 500M, or 2G [default: 4G]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     pub memory_limit: Option<u64>,
@@ -279,7 +292,7 @@ pub(super) struct Show {
 
 #[derive(Debug, Args)]
 pub(super) struct Check {
-    /// Files of properties, or models
+    /// Files of properties or models, or - for standard input
     #[arg(required = true, value_name = "PROPS.ttl")]
     pub files: Vec<PathBuf>,
     /// Make these a failure
@@ -288,8 +301,30 @@ pub(super) struct Check {
     /// Print how each property would be evaluated
     #[arg(long)]
     pub plan: bool,
+    /// The format of standard output
+    #[arg(long, value_enum, default_value_t)]
+    pub format: CheckFormat,
     #[command(flatten)]
     pub constants: Constants,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum CheckFormat {
+    /// A line for each file, with the messages on standard error
+    #[default]
+    Text,
+    /// One object, with the errors and the warnings of all the files
+    Json,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Fmt {
+    /// Files to rewrite, folders to search for them, or - to copy standard input to standard output
+    #[arg(default_value = ".", value_name = "PATH")]
+    pub files: Vec<PathBuf>,
+    /// Write nothing, and list the files that would change
+    #[arg(long)]
+    pub check: bool,
 }
 
 #[derive(Debug, Args)]

@@ -1,14 +1,13 @@
-//! `find`, `show` and `check`.
+//! `find` and `show`.
 
-use super::args::{Check, Find, Query, Show};
+use super::args::{Find, Query, Show};
 use super::options::given;
 use super::{BAD_INPUT, output};
-use crate::check::{Compiled, Settings};
 use crate::error::{Result, Severity, printable};
 use crate::explain::{all_atoms, timeline, with_namesakes};
-use crate::report::{ListFormat, counted, write_contents, write_matches, write_timeline};
+use crate::report::{ListFormat, write_contents, write_matches, write_timeline};
 use crate::spec::Atom;
-use crate::{Checker, Simulator, Spec, Trace};
+use crate::{Checker, Spec, Trace};
 use std::path::{Path, PathBuf};
 
 fn spec_from(path: Option<&Path>) -> Result<Spec> {
@@ -54,47 +53,4 @@ pub(super) fn show(args: &Show, threads: Option<usize>) -> Result<u8> {
         write_timeline(trace, &timeline(trace, &chosen, args.limit), out)
     };
     output::to_stdout(|out| traces.iter().try_for_each(|trace| show(trace, out))).map(|()| 0)
-}
-
-pub(super) fn check(args: &Check) -> Result<u8> {
-    let mut status = 0;
-    for path in &args.files {
-        let checked = check_file(path, args);
-        status = status.max(
-            checked.inspect_err(|error| output::to_stderr(error.diagnostics(), Severity::Error)).unwrap_or(BAD_INPUT),
-        );
-    }
-    Ok(status)
-}
-
-fn check_file(path: &Path, args: &Check) -> Result<u8> {
-    let spec = args.constants.apply(Spec::load(path)?)?;
-    crate::Error::unless_empty(spec.refusals())?;
-    if spec.model.clock.is_some() && spec.one_run().is_ok() {
-        Simulator::new(&spec)?;
-    }
-    if args.plan && !spec.properties.is_empty() {
-        print_plans(&spec)?;
-    }
-    let warnings = spec.warnings();
-    output::to_stderr(&warnings, Severity::Warning);
-    let counts = [counted(spec.properties.len() as u64, "property"), counted(warnings.len() as u64, "warning")];
-    output::to_stdout(|out| {
-        writeln!(out, "{}: {}, no error", printable(&path.display().to_string()), counts.join(", "))
-    })?;
-    Ok(u8::from(!args.deny.is_empty() && !warnings.is_empty()))
-}
-
-fn print_plans(spec: &Spec) -> Result<()> {
-    let compiled = Compiled::new(spec, &Settings::default())?;
-    output::to_stdout(|out| {
-        for (name, lines) in compiled.plans(spec) {
-            writeln!(out, "{}", printable(name))?;
-            for line in lines {
-                writeln!(out, "  {}", printable(&line))?;
-            }
-            writeln!(out)?;
-        }
-        Ok(())
-    })
 }

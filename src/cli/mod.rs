@@ -3,10 +3,12 @@
 mod args;
 mod baseline;
 mod batch;
+mod check;
 mod compare;
 mod convert;
 mod coverage;
 mod follow;
+mod format;
 mod guard;
 mod init;
 mod inspect;
@@ -54,7 +56,13 @@ fn dispatch(cli: &Cli) -> Result<u8> {
         Command::Coverage(args) => coverage::run(args, threads),
         Command::Compare(args) => compare::run(args),
         Command::Show(args) => inspect::show(args, threads),
-        Command::Check(args) => inspect::check(args),
+        Command::Check(args) => check::run(args),
+        Command::Fmt(args) => format::run(args),
+        #[cfg(feature = "lsp")]
+        Command::Lsp { .. } => {
+            let is_shut_down = crate::lsp::serve().map_err(|cause| crate::Error::io("the language server", &cause))?;
+            Ok(u8::from(!is_shut_down))
+        }
         Command::Simulate(args) => models::simulate(args, threads),
         Command::Explore(args) => models::explore(args, threads),
         Command::Mutate(args) => models::mutate(args, threads),

@@ -7,15 +7,22 @@ use super::output;
 use super::output::Progress;
 use super::status::BAD_INPUT;
 use crate::error::{Code, Diagnostic, Result, Severity};
+use crate::syntax::{Sources, parse_phrase};
+use crate::term::quoted_if_needed;
 use crate::{Checker, Format, Report, Spec, Verdict};
 use std::path::PathBuf;
 
 pub(super) fn run(args: &Verify, top_down: bool, threads: Option<usize>) -> Result<u8> {
-    let Some((properties, traces)) = args.files.split_last().filter(|(_, traces)| !traces.is_empty()) else {
-        return Err(Diagnostic::new(Code::Usage, "a trace and a file of properties are needed")
-            .hint("as in `tracecheck verify story.trace props.ttl`")
-            .into());
+    let is_spec = |file: &PathBuf| {
+        args.formula.is_empty() || file.extension().is_some_and(|extension| extension == "ttl" || extension == "fm")
     };
+    let properties = args.files.last().filter(|last| is_spec(last));
+    let traces = &args.files[..args.files.len() - usize::from(properties.is_some())];
+    if traces.is_empty() {
+        return Err(Diagnostic::new(Code::Usage, "a trace and a file of properties are needed")
+            .hint("as in `tracecheck verify story.trace props.ttl`; for one formula, `-e 'always p'` takes the file's place")
+            .into());
+    }
     if let Some(misplaced) = traces.iter().find(|trace| trace.extension().is_some_and(|extension| extension == "ttl")) {
         let fault = Diagnostic::new(Code::Usage, "this file of properties stands where a trace should")
             .in_file(&misplaced.display().to_string());
@@ -23,15 +30,37 @@ pub(super) fn run(args: &Verify, top_down: bool, threads: Option<usize>) -> Resu
             .hint("the traces come first, and one file of properties last; it can `import` others")
             .into());
     }
-    let spec = args.constants.apply(Spec::load(properties)?)?;
+    let (spec, asked) = match properties {
+        Some(path) if args.formula.is_empty() => (Spec::load(path)?, Vec::new()),
+        _ => with_formulas(properties, &args.formula)?,
+    };
+    let spec = args.constants.apply(spec)?;
     args.reporting.guard_inputs(&[&spec], traces)?;
     let progress = Progress::new("files");
     let report_progress = |done: u64, total: u64| progress.show(done, total);
     let checker = args.checking.checker(&spec, &args.reporting, threads).top_down(top_down).progress(&report_progress);
-    let checker = given(checker, args.memory_limit, Checker::memory_limit);
+    let checker = asked.into_iter().fold(given(checker, args.memory_limit, Checker::memory_limit), Checker::property);
     let report = args.reporting.with_baseline(checker)?.check_inputs(traces, &args.reading.reader(threads)?)?;
     drop(progress);
     deliver(&report, &args.reporting)
+}
+
+/// A spec that imports the file and has a property for each formula, and the names of those. Since it is a text like any
+/// other, a shard can carry it.
+fn with_formulas(file: Option<&PathBuf>, formulas: &[String]) -> Result<(Spec, Vec<String>)> {
+    const SOURCE: &str = "<-e>";
+    let import = |path: &PathBuf| format!("import {}\n", quoted_if_needed(&path.to_string_lossy()));
+    let (mut text, mut names) = (file.map(import).unwrap_or_default(), Vec::new());
+    for formula in formulas {
+        // It must be one formula, and no further statement.
+        let mut sources = Sources::default();
+        parse_phrase(sources.add(SOURCE.into(), formula.clone()), formula)
+            .map_err(|fault| sources.diagnostic(fault))?;
+        let name = format!("formula {}", names.len() + 1);
+        text += &format!("property \"{name}\":\n{formula}\n");
+        names.push(name);
+    }
+    Ok((Spec::parse_named(SOURCE, &text)?, names))
 }
 
 impl Reporting {

@@ -8,7 +8,8 @@ use indexmap::IndexMap;
 use std::io::{Result, Write};
 
 /// A way to list matches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum ListFormat {
     /// A table for a terminal
     #[default]

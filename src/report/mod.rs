@@ -6,6 +6,8 @@ mod coverage;
 mod evidence;
 mod findings;
 mod github;
+#[cfg(feature = "lsp")]
+mod glance;
 mod groups;
 mod html;
 mod job_summary;
@@ -33,6 +35,11 @@ pub(crate) use matches::{ListFormat, write_matches};
 pub(crate) use overview::{write_contents, write_timeline};
 pub(crate) use why::write_why;
 pub(crate) use words::{counted, shell_word};
+#[cfg(feature = "lsp")]
+pub(crate) use {
+    glance::{failure_lines, verdict_line},
+    uri::uri,
+};
 
 use crate::check::Report;
 use crate::error::Code;

@@ -1,7 +1,7 @@
 //! Paths as URI references.
 
 /// A path of Windows is known by its form, since a report may be merged on another system than the one that made it.
-pub(super) fn uri(path: &str) -> String {
+pub(crate) fn uri(path: &str) -> String {
     let is_windows = cfg!(windows) || path.starts_with(r"\\") || has_drive(path);
     if !is_windows {
         return if path.starts_with('/') { format!("file:///{}", segments(path)) } else { relative(path) };

@@ -3,12 +3,17 @@
 use crate::error::{Code, Diagnostic, Error, Result};
 use crate::leadsto::{Language, Run};
 use crate::syntax::ast::{Name, Statement};
-use crate::syntax::{self, Fault, Sources};
+use crate::syntax::{self, Entry, Fault, Sources, Span, SyntaxTree};
 use crate::text;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use walkdir::{DirEntry, WalkDir};
 
 const MAX_IMPORT_DEPTH: usize = 64;
+
+/// Texts that stand in for the files at these [`resolved`] paths.
+pub(crate) type Unsaved = HashMap<PathBuf, Arc<str>>;
 
 /// The statements of all files, each file once, an imported file's at the place of its import.
 #[derive(Debug, Default)]
@@ -21,7 +26,12 @@ pub(crate) struct Loader {
     pub files: u32,
     /// The texts that imports come from, if not from the disk. Each is taken out when it is first imported.
     bundled: Option<HashMap<String, String>>,
-    seen: HashSet<PathBuf>,
+    unsaved: Unsaved,
+    /// For each file that has been loaded: its tree, and by its resolved path its number.
+    pub trees: Vec<SyntaxTree>,
+    seen: HashMap<PathBuf, u32>,
+    /// Where each import names its file, and that file.
+    pub imports: Vec<(Span, u32)>,
     depth: usize,
 }
 
@@ -38,6 +48,10 @@ pub(crate) struct Foreign {
 impl Loader {
     pub fn resume(sources: Sources, files: u32, statements: Vec<Statement>, foreign: Foreign) -> Loader {
         Loader { sources, files, statements, foreign, ..Loader::default() }
+    }
+
+    pub fn with_unsaved(unsaved: Unsaved) -> Loader {
+        Loader { unsaved, ..Loader::default() }
     }
 
     /// Loads a main file and its imports, by the names that they had, without reading the disk.
@@ -61,17 +75,24 @@ impl Loader {
         syntax::parse_phrase(file, text).map_err(|fault| self.sources.diagnostic(fault).into())
     }
 
-    pub fn file(&mut self, path: &Path) -> Result<()> {
-        let name = path.display().to_string();
+    /// Gives its number, unless it is a bundled file that has been loaded before.
+    pub fn file(&mut self, path: &Path) -> Result<Option<u32>> {
+        let (name, number) = (path.display().to_string(), self.trees.len() as u32);
         let text = match &mut self.bundled {
             Some(texts) => texts.remove(&name),
-            None if !self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())) => None,
-            None => Some(text::read_source(path).map_err(|cause| Error::io(&name, &cause))?),
+            None => {
+                let identity = resolved(path);
+                if let Some(earlier) = self.seen.get(&identity) {
+                    return Ok(Some(*earlier));
+                }
+                let text =
+                    self.unsaved.get(&identity).map_or_else(|| text::read_source(path), |text| Ok(text.to_string()));
+                let text = text.map_err(|cause| Error::io(&name, &cause))?;
+                self.seen.insert(identity, number);
+                Some(text)
+            }
         };
-        if let Some(text) = text {
-            self.text(name, text, folder_of(path));
-        }
-        Ok(())
+        Ok(text.map(|text| self.text(name, text, folder_of(path))).map(|()| number))
     }
 
     /// Imports are looked for in `folder`.
@@ -80,6 +101,9 @@ impl Loader {
         self.files = file + 1;
         if let Some(language) = Language::of_file(self.sources.name(file)) {
             let translation = language.translate(file, self.sources.file_text(file), &self.foreign.settings);
+            let span = Span::new(file, 0, self.sources.file_text(file).len());
+            let whole = Entry { span, tokens: Vec::new(), statements: Ok(translation.statements.clone()) };
+            self.trees.push(SyntaxTree { entries: vec![whole], comments: Vec::new() });
             self.statements.extend(translation.statements);
             self.faults.extend(translation.faults);
             self.foreign
@@ -88,8 +112,10 @@ impl Loader {
             self.foreign.constants.extend(translation.constants.into_iter().filter(|_| file == 0));
             return self.foreign.runs.extend(translation.runs);
         }
-        let (statements, faults) = syntax::parse(file, self.sources.file_text(file));
-        self.faults.extend(faults);
+        let tree = SyntaxTree::parse(file, self.sources.file_text(file));
+        let statements: Vec<Statement> = tree.statements().cloned().collect();
+        self.faults.extend(tree.faults().cloned());
+        self.trees.push(tree);
         for statement in statements {
             if let Statement::Import(path) = statement {
                 self.import(&path, folder);
@@ -108,7 +134,9 @@ impl Loader {
             ));
         }
         self.depth += 1;
-        if let Err(Error(causes)) = self.file(&folder.join(&path.text)) {
+        let imported = self.file(&folder.join(&path.text));
+        self.imports.extend(imported.iter().flatten().map(|file| (path.span, *file)));
+        if let Err(Error(causes)) = imported {
             let fault = |cause: &crate::Diagnostic| {
                 Fault::new(Code::Import, path.span, format!("cannot import this file: {}", cause.message))
             };
@@ -119,6 +147,24 @@ impl Loader {
     }
 }
 
+/// The one path of a file, through whichever links it is reached. The file need not exist yet.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let in_its_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_its_folder).unwrap_or_else(|| path.into())
+}
+
 fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
+}
+
+/// The `.ttl` files in a folder, down to this depth, but for those of hidden folders and of builds.
+pub(crate) fn files_in(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_wanted = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !(name.starts_with('.') || name == "target" || name == "node_modules")
+    };
+    let entries =
+        WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter().filter_entry(is_wanted).flatten();
+    let paths = entries.map(DirEntry::into_path).filter(|path| path.extension().is_some_and(|end| end == "ttl"));
+    paths.filter(|path| path.is_file())
 }

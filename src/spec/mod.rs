@@ -3,6 +3,8 @@
 // A new variant must be a compile error wherever it has to be thought about.
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+#[cfg(feature = "lsp")]
+mod analysis;
 mod bundle;
 mod circles;
 mod delay;
@@ -12,6 +14,9 @@ mod lower;
 mod model;
 mod names;
 mod property;
+#[cfg(feature = "lsp")]
+#[allow(clippy::wildcard_enum_match_arm, reason = "few forms declare a name or test a field")]
+mod references;
 mod rewrite;
 mod scope;
 mod terms;
@@ -22,12 +27,21 @@ mod words;
 pub(crate) use bundle::Bundle;
 pub(crate) use delay::Delay;
 pub(crate) use formula::*;
+pub(crate) use load::files_in;
 pub(crate) use model::*;
 pub(crate) use scope::{Operand, Scope};
 pub(crate) use terms::{Arguments, Atom, Expr, Moment, Pattern, Role, TextFunction, Var};
 pub(crate) use tree::Tree;
 pub(crate) use uses::{Mention, Partition};
 pub(crate) use words::Words;
+#[cfg(feature = "lsp")]
+pub(crate) use {
+    analysis::Analysis,
+    load::{Unsaved, resolved},
+    lower::READ_OPTIONS,
+    names::BUILT_IN_SORTS,
+    references::{Reference, Symbol},
+};
 
 use crate::error::{Allowed, Code, Diagnostic, Error, Result, nearest};
 use crate::syntax::ast::{self, Statement};
@@ -81,8 +95,12 @@ impl Spec {
 
     /// Reads properties from a text. Its imports are relative to the current folder.
     pub fn parse(text: &str) -> Result<Spec> {
+        Spec::parse_named("<properties>", text)
+    }
+
+    pub(crate) fn parse_named(name: &str, text: &str) -> Result<Spec> {
         let mut loader = Loader::default();
-        loader.text("<properties>".into(), text.into(), Path::new(""));
+        loader.text(name.into(), text.into(), Path::new(""));
         Spec::build(loader)
     }
 
@@ -249,6 +267,12 @@ impl Spec {
     }
 
     fn build_leaving(loader: Loader, left: Words) -> Result<Spec> {
+        let (spec, faults) = Spec::lowered(loader, left);
+        Error::unless_empty(spec.sources.diagnostics(faults)).map(|()| spec)
+    }
+
+    /// With faults, the spec lacks parts, and only its sources and statements are of use.
+    fn lowered(loader: Loader, left: Words) -> (Spec, Vec<Fault>) {
         let Loader { sources, statements, mut faults, foreign, files, .. } = loader;
         // A statement that could not be read would make the names that it declares look unknown.
         let all_read = faults.is_empty();
@@ -278,10 +302,9 @@ impl Spec {
         let property_names = names.properties().map(|name| name.text.as_str()).collect();
         let tree = Tree::build(&property_names, &relations.collect::<Vec<_>>(), &mut found);
         faults.extend(found.into_iter().filter(|fault| all_read || fault.code != Code::UnknownName));
-        Error::unless_empty(sources.diagnostics(faults))?;
         let (slots, words) = (lowerer.slots, lowerer.words.get());
         let Names { declared, absent, allowed, .. } = names;
-        Ok(Spec {
+        let spec = Spec {
             sources: Arc::new(sources),
             properties,
             rated,
@@ -300,6 +323,7 @@ impl Spec {
             statements: Arc::new(statements),
             files,
             settings: Vec::new(),
-        })
+        };
+        (spec, faults)
     }
 }

@@ -2,7 +2,15 @@
 
 use super::token::{Spanned, Token};
 
-pub(super) fn ends_operand(token: &Token) -> bool {
+pub(crate) fn opens(token: &Token) -> bool {
+    matches!(token, Token::Open | Token::OpenList | Token::OpenSet | Token::OpenWindow(_))
+}
+
+pub(crate) fn closes(token: &Token) -> bool {
+    matches!(token, Token::Close | Token::CloseList | Token::CloseSet)
+}
+
+pub(crate) fn ends_operand(token: &Token) -> bool {
     use Token::{Close, CloseList, CloseSet, Duration, Name, Number, Quoted};
     matches!(token, Name(_) | Quoted(_) | Number(_) | Duration(_) | Close | CloseList | CloseSet)
 }

@@ -3,7 +3,7 @@
 use super::ast::AggregateOp;
 
 /// Special only where a statement starts. Two operands never stand side by side, so a word after one starts a statement.
-pub(super) const STATEMENTS: &[&str] = &[
+pub(crate) const STATEMENTS: &[&str] = &[
     "import",
     "const",
     "sort",

@@ -1,6 +1,7 @@
 //! Spans of source files, and the faults that lie in them.
 
 use crate::error::Code;
+use std::ops::Range;
 
 /// Bytes of one source file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -13,6 +14,10 @@ pub(crate) struct Span {
 impl Span {
     pub fn new(file: u32, start: usize, end: usize) -> Span {
         Span { file, start: start as u32, end: end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
     }
 
     pub fn covers(self, other: Span) -> bool {

@@ -118,6 +118,13 @@ pub(crate) enum Token {
     Stray,
 }
 
+impl Token {
+    /// The text of a name, quoted or not.
+    pub fn name(&self) -> Option<&str> {
+        if let Token::Name(text) | Token::Quoted(text) = self { Some(text) } else { None }
+    }
+}
+
 fn quoted(lexer: &logos::Lexer<'_, Token>) -> String {
     let text = lexer.slice();
     unescape(&text[1..text.len() - 1]).into_owned()
@@ -148,7 +155,7 @@ pub(crate) fn is_prime(mark: char) -> bool {
     matches!(mark, '\'' | '′' | '’' | '″')
 }
 
-pub(super) fn tokens(text: &str) -> Vec<Spanned> {
+pub(crate) fn tokens(text: &str) -> Vec<Spanned> {
     let mut lexer = Token::lexer(text);
     let mut tokens: Vec<Spanned> = Vec::new();
     while let Some(token) = lexer.next() {

@@ -19,7 +19,8 @@ use crate::workflow::Escape;
 use std::io::{self, Write};
 use std::path::Path;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum TraceFormat {
     /// One fact a line
     Trace,

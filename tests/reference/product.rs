@@ -52,8 +52,9 @@ impl Question {
     }
 
     /// For the first trace.
-    pub fn monitor(&self, complete: bool, examples: usize) -> Monitor {
-        let checker = Checker::new(&self.spec).property("Main").complete(complete).examples(examples);
+    pub fn monitor(&self, complete: bool, examples: usize, lateness: f64) -> Monitor {
+        let checker =
+            Checker::new(&self.spec).property("Main").complete(complete).examples(examples).lateness(lateness);
         checker.monitor(&self.files[0].0, &self.reader()).unwrap_or_else(|error| panic!("{error}\n{}", self.text))
     }
 

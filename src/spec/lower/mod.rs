@@ -19,6 +19,9 @@ mod stories;
 mod temporal;
 mod values;
 
+#[cfg(feature = "lsp")]
+pub(crate) use read_statements::READ_OPTIONS;
+
 use super::circles::Circles;
 use super::names::{Meaning, Names};
 use super::{

@@ -10,7 +10,7 @@ use crate::term::{Number, Term};
 use crate::trace::ScriptPlace;
 use regex::Regex;
 
-const OPTIONS: &[&str] = &[
+pub(crate) const READ_OPTIONS: &[&str] = &[
     "file",
     "format",
     "encoding",
@@ -206,8 +206,8 @@ impl Lowerer<'_> {
             "source" => options.source = Some(script_place(value)?),
             unknown => {
                 let fault = Fault::new(Code::ReadOption, option.span, format!("`read` has no option `{unknown}`"))
-                    .hint(format!("its options are: {}", OPTIONS.join(", ")));
-                return Err(fault.offer(nearest(unknown, OPTIONS.iter().copied())));
+                    .hint(format!("its options are: {}", READ_OPTIONS.join(", ")));
+                return Err(fault.offer(nearest(unknown, READ_OPTIONS.iter().copied())));
             }
         }
         Ok(())

@@ -80,7 +80,7 @@ impl Lowerer<'_> {
     }
 
     /// Whether the body of a definition is plainly a value, and not a formula.
-    pub(super) fn is_value<'e>(&'e self, mut body: &'e ast::Expr) -> bool {
+    pub(crate) fn is_value<'e>(&'e self, mut body: &'e ast::Expr) -> bool {
         // A definition may only name another; recursion is reported when it is expanded.
         for _ in 0..=self.names.items.len() {
             while let Ast::Infix(Infix::At, inner, _) = &*body.kind {
