@@ -109,20 +109,20 @@ impl File {
         let mut at = 0;
         while let Some(token) = tokens.get(at) {
             let before = |distance: usize| at.checked_sub(distance).and_then(|index| tokens.get(index));
-            if let TokenTree::Group(group) = token {
+            let is_use = word(before(1)) == "use";
+            if !is_use && let TokenTree::Group(group) = token {
                 let is_module = group.delimiter() == Delimiter::Brace && word(before(2)) == "mod";
                 self.scan(group.stream(), inline + usize::from(is_module), false);
             }
             let own = word(Some(token));
             let is_member = is_punct(before(1), '.') && !is_punct(before(2), '.');
-            if own.is_empty() || own == "use" || is_member {
+            if own.is_empty() && !is_use || own == "use" || is_member {
                 at += 1;
                 continue;
             }
             if is_top && DEFINING.contains(&word(before(1)).as_str()) {
                 self.items.insert(own);
             }
-            let is_use = word(before(1)) == "use";
             let is_reexport = is_use && (word(before(2)) == "pub" || word(before(3)) == "pub");
             let mut found = Vec::new();
             at = tokens.len() - use_tree(&tokens[at..], Vec::new(), &mut found).len();

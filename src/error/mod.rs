@@ -168,7 +168,8 @@ pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
     let allowed = (name.chars().count() / 3).min(3);
     let similar = known.into_iter().filter(|other| *other != name && other.len().abs_diff(name.len()) <= 8);
     let scored = similar.map(|other| (strsim::osa_distance(&lower, &other.to_lowercase()), other));
-    scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, other)| other)
+    let near = scored.filter(|(distance, _)| *distance <= allowed);
+    near.min_by_key(|&(distance, other)| (distance, strsim::osa_distance(name, other), other)).map(|(_, other)| other)
 }
 
 /// Bad input, a file that cannot be read or written, or an interruption: one or more diagnostics. It prints them all, with their source lines.

@@ -16,11 +16,10 @@ fn records_fields_and_values_come_from_the_sample() {
         |rest: &str| offers(&mut client, &format!("property P \"🍺\": forall G. always ({rest}\nproperty Q: true"));
     assert_eq!(offers("ord§")[..4], ["orders", "serves", "\"bar fight\"", "G"]);
     assert_eq!(offers("serves(§"), ["time: ", "guest: ", "note: "]);
-    assert!(offers("orders(guest: G, §))").ends_with(&[
-        "dish.name: ".into(),
-        "tags: ".into(),
-        "\"head count\": ".into()
-    ]));
+    assert_eq!(
+        offers("orders(guest: G, §))")[2..],
+        ["dish.name: ", "tags.0: ", "tags.1: ", "tags: ", "\"head count\": "]
+    );
     assert_eq!(offers("orders(guest: §"), ["ann", "\"B2\"", "G"]);
     assert_eq!(offers("serves(guest != §"), ["ann", "G"]);
     assert_eq!(offers("orders(guest in [ann, §"), ["ann", "\"B2\"", "G"]);
@@ -69,7 +68,7 @@ fn the_place_decides_which_declarations_and_words_are_offered() {
     assert_eq!(offers("interlevel A <= §"), ["A"]);
     assert_eq!(offers("allow §")[0], "first_point");
     assert_eq!(offers("read (time: t, §")[0], "file: ");
-    assert_eq!(offers("property P: §")[..4], ["A", "Most", "P", "forall"]);
+    assert_eq!(offers("property P: §")[..4], ["P", "A", "Most", "forall"]);
     assert_eq!(offers("property §"), [""; 0]);
 }
 
@@ -89,7 +88,7 @@ fn hover_shows_a_declaration_with_its_comment_and_explains_a_built_in() {
         hover("property P: never hun§gry(_)"),
         "````tracecheck\n# Who has ``` ordered.\ndefine hungry(G) = orders(guest: G)\n````"
     );
-    assert!(hover("property §P: never hungry(_)").contains("✗ fails, 2 violations\nat 1"));
+    assert!(hover("property §P: never hungry(_)").contains("✗ fails, 2 violations\nfrom 1 to 2"));
     assert!(hover("property P: §once hungry(_)").contains("at some earlier point"));
     assert!(hover("property P: never ord§ers").contains("guest: ann, B2"));
     assert_eq!(hover("property P: never orders(guest: §once)"), "");

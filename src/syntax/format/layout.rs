@@ -38,16 +38,17 @@ struct Page {
     depth: usize,
 }
 
-/// A formula with a description starts on a line of its own, and so does a named one that needs several.
+/// A formula with a description starts on a line of its own, and so does any body but a set that needs several.
 pub(super) fn statement(items: &[Item<'_>]) -> String {
     let mut page = Page::default();
     let head = top_level(items).take(4).find(|&at| matches!(items[at].token, Token::Colon | Token::Equal));
     let (head, body) = items.split_at(head.map_or(0, |at| at + 1));
     let is_described = matches!(head, [_, _, description, _] if matches!(description.token, Token::Quoted(_)));
     let is_formula = head.last().is_some_and(|last| *last.token == Token::Colon);
-    let is_long = !page.fits(items, 0);
+    let is_set = body.first().is_some_and(|first| *first.token == Token::OpenSet);
+    let is_long = !head.is_empty() && !is_set && !page.fits(items, 0);
     page.put_all(head, INDENT);
-    if is_formula && (is_described || is_long) || !head.is_empty() && !page.starts_well(body) {
+    if is_formula && is_described || is_long {
         page.start_line(body, INDENT);
     }
     page.lay(body, INDENT, 0);
@@ -129,14 +130,6 @@ impl Page {
         items.len() <= 2 * WIDTH
             && items.iter().skip(usize::from(self.is_line_empty)).all(|item| item.comments.is_empty())
             && self.column + width(items) + tail - spared <= WIDTH
-    }
-
-    /// Whether the items fit here up to the first place at which they would break.
-    fn starts_well(&self, items: &[Item<'_>]) -> bool {
-        let is_set = items.first().is_some_and(|first| *first.token == Token::OpenSet);
-        let first = parts(items).map_or(items, |(_, parts)| parts[0]);
-        let would_fit_below = INDENT + width(first) <= WIDTH;
-        is_set || self.fits(first, 0) || !would_fit_below
     }
 
     /// A line on which these items come next, after their comments.
