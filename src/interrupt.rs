@@ -26,6 +26,19 @@ impl Interrupt {
         if self.is_raised() { Err(Diagnostic::new(Code::Interrupted, "interrupted").into()) } else { Ok(()) }
     }
 
+    /// The first SIGINT or SIGTERM raises the flag, and a second ends the process. That holds too where SIGINT was
+    /// ignored, as it is for a job that a script puts in the background.
+    #[cfg(feature = "cli")]
+    pub(crate) fn on_signals() -> io::Result<Interrupt> {
+        use signal_hook::consts::{SIGINT, SIGTERM};
+        let interrupt = Interrupt::default();
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register_conditional_shutdown(signal, 128 + signal, interrupt.0.clone())?;
+            signal_hook::flag::register(signal, interrupt.0.clone())?;
+        }
+        Ok(interrupt)
+    }
+
     /// The stream, which fails once the flag is raised.
     pub(crate) fn guard<R: Read>(&self, stream: R) -> impl Read + use<R> {
         Guarded(stream, self.clone())

@@ -1,7 +1,7 @@
 //! Work on several threads whose results are taken in order, so that output never depends on the threads.
 
 use crate::optimisation::Switches;
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// Formulas are evaluated by recursion; this is far more than the deepest allowed one needs.
@@ -15,10 +15,12 @@ pub(crate) fn available_threads() -> usize {
     *THREADS.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
 
-struct Queue<R, F, E> {
+struct Queue<'t, R, E> {
     next: usize,
-    waiting: BTreeMap<usize, R>,
-    take: F,
+    /// A place for each result from `next` on, and how many of them are filled.
+    places: VecDeque<Option<R>>,
+    waiting: usize,
+    take: &'t mut (dyn FnMut(R) -> Result<(), E> + Send),
     failure: Option<E>,
     stopped: bool,
 }
@@ -43,15 +45,25 @@ pub(crate) fn in_order<T: Send, S: Default, R: Send, E: Send>(
     work: impl Fn(&mut S, T) -> R + Sync,
     mut take: impl FnMut(R) -> Result<(), E> + Send,
 ) -> Result<(), E> {
+    share_out(threads, &mut items, &work, &mut take)
+}
+
+/// It takes trait objects, so that it is not compiled again for each caller. An item is far more work than a call.
+fn share_out<T: Send, S: Default, R: Send, E: Send>(
+    threads: usize,
+    items: &mut (dyn Iterator<Item = T> + Send),
+    work: &(dyn Fn(&mut S, T) -> R + Sync),
+    take: &mut (dyn FnMut(R) -> Result<(), E> + Send),
+) -> Result<(), E> {
     // A thread is started only for an item that it could take.
-    let head: Vec<T> = items.by_ref().take(threads.max(1)).collect();
+    let head: Vec<T> = items.take(threads.max(1)).collect();
     let (threads, items) = (head.len(), head.into_iter().chain(items));
     if threads <= 1 {
         let mut scratch = S::default();
         return items.into_iter().try_for_each(|item| take(work(&mut scratch, item)));
     }
     let items = Mutex::new(items.enumerate());
-    let queue = Mutex::new(Queue { next: 0, waiting: BTreeMap::new(), take, failure: None, stopped: false });
+    let queue = Mutex::new(Queue { next: 0, places: VecDeque::new(), waiting: 0, take, failure: None, stopped: false });
     let progress = Condvar::new();
     let worker = || {
         let _farewell = Farewell(|| {
@@ -65,13 +77,18 @@ pub(crate) fn in_order<T: Send, S: Default, R: Send, E: Send>(
             let mut queue = lock(&queue);
             queue.deliver(position, result);
             progress.notify_all();
-            let full =
-                |queue: &mut Queue<R, _, E>| !queue.stopped && queue.waiting.len() > WAITING_PER_THREAD * threads;
+            let full = |queue: &mut Queue<R, E>| !queue.stopped && queue.waiting > WAITING_PER_THREAD * threads;
             if progress.wait_while(queue, full).unwrap_or_else(PoisonError::into_inner).stopped {
                 return;
             }
         }
     };
+    on_threads(threads, &worker);
+    lock(&queue).failure.take().map_or(Ok(()), Err)
+}
+
+/// The thread at hand is one of them.
+fn on_threads(threads: usize, worker: &(dyn Fn() + Sync)) {
     let switches = Switches::of_thread();
     std::thread::scope(|scope| {
         let spawn = || std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || switches.run(worker));
@@ -83,14 +100,17 @@ pub(crate) fn in_order<T: Send, S: Default, R: Send, E: Send>(
             counters.add_to_thread();
         }
     });
-    lock(&queue).failure.take().map_or(Ok(()), Err)
 }
 
-impl<R, F: FnMut(R) -> Result<(), E>, E> Queue<R, F, E> {
+impl<R, E> Queue<'_, R, E> {
     fn deliver(&mut self, position: usize, result: R) {
-        self.waiting.insert(position, result);
-        while let Some(result) = self.waiting.remove(&self.next).filter(|_| !self.stopped) {
-            self.next += 1;
+        let place = position - self.next;
+        self.places.resize_with(self.places.len().max(place + 1), || None);
+        self.places[place] = Some(result);
+        self.waiting += 1;
+        while let Some(result) = self.places.front_mut().filter(|_| !self.stopped).and_then(Option::take) {
+            self.places.pop_front();
+            (self.next, self.waiting) = (self.next + 1, self.waiting - 1);
             self.failure = (self.take)(result).err();
             self.stopped = self.failure.is_some();
         }

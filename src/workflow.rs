@@ -6,6 +6,9 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+/// Something that writes. Code that takes it in a box is compiled once, and not for each caller.
+pub(crate) type Writing<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
+
 /// What a format writes for the `[` of `##[name]`, and for the first `:` of `::name::`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Escape {
@@ -43,6 +46,10 @@ impl Escape {
 
     /// Passes on what `write` writes, with each command escaped.
     pub fn write(self, out: &mut dyn Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        self.write_boxed(out, Box::new(write))
+    }
+
+    fn write_boxed(self, out: &mut dyn Write, write: Writing<'_>) -> io::Result<()> {
         let mut lines = Lines { escape: self, held: Vec::new(), out };
         // A report comes in many small parts.
         let mut buffered = io::BufWriter::new(&mut lines);

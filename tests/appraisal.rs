@@ -202,7 +202,7 @@ fn each_fault_of_choosing_is_pinned_on_its_leaf() {
 
 #[test]
 fn the_documented_commands_run() {
-    let outputs = APPRAISAL.outputs_of(include_str!("../docs/appraisal.md"));
+    let outputs = APPRAISAL.outputs_of(include_str!("../docs/worlds/appraisal.md"));
     let expected = ["Vera mocks Milo.", "Choose   Vera mocks Milo", "20 hold", "Cause: Untouched"];
     assert_eq!(outputs.len(), expected.len());
     for (output, expected) in outputs.iter().zip(expected) {

@@ -142,7 +142,7 @@ fn each_planted_fault_is_pinned_on_its_leaf() {
 
 #[test]
 fn the_documented_commands_run() {
-    let outputs = FCM.outputs_of(include_str!("../docs/fcm.md"));
+    let outputs = FCM.outputs_of(include_str!("../docs/worlds/fcm.md"));
     let expected = [
         "The wolf howls.",
         "The wolf grins.",

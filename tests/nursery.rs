@@ -163,7 +163,7 @@ fn the_commands_of_the_page_run() {
         (&[0, 1], "holds on 3 of 3"),
         (&[1], "FAILS  UsualPranks"),
     ];
-    let page = include_str!("../docs/nursery.md");
+    let page = include_str!("../docs/worlds/nursery.md");
     let lines: Vec<_> = page.lines().filter(|line| line.starts_with("tracecheck ")).collect();
     assert_eq!(lines.len(), expected.len());
     for (line, (statuses, text)) in lines.iter().zip(expected) {

@@ -152,7 +152,7 @@ fn a_newcomer_keeps_his_name_in_the_story() {
 #[test]
 fn the_commands_of_the_manual_run() {
     let folder = tempfile::tempdir().unwrap();
-    let lines = include_str!("../docs/othello.md").lines().filter_map(|line| line.strip_prefix("tracecheck "));
+    let lines = include_str!("../docs/worlds/othello.md").lines().filter_map(|line| line.strip_prefix("tracecheck "));
     let said: Vec<(i32, String)> = lines
         .map(|line| command(&line.replace('\'', "").replace("out/", &format!("{}/", folder.path().display()))))
         .collect();

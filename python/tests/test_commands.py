@@ -4,6 +4,7 @@ import doctest
 import json
 import pickle
 import re
+import runpy
 import signal
 import subprocess
 import sys
@@ -217,3 +218,7 @@ def test_evidence_episodes_rates_and_codes_reach_python():
     with pytest.raises(tracecheck.Error) as raised:
         tracecheck.verify(log, "property P: never hero(health: H)")
     assert (raised.value.kind, raised.value.diagnostics[0].code) == ("spec", "unbound")
+
+
+def test_a_program_written_against_a_release_still_runs(root):
+    assert runpy.run_path(str(root / "tests" / "compat" / "program.py"))["violation"].property == "P"

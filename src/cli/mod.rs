@@ -10,6 +10,7 @@ mod coverage;
 mod follow;
 mod format;
 mod guard;
+mod help;
 mod init;
 mod inspect;
 mod listing;
@@ -25,13 +26,14 @@ mod watch;
 
 use crate::error::{Result, Severity};
 use args::{Cli, Command};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 use status::BAD_INPUT;
 use std::ffi::OsString;
 
 /// Runs the `tracecheck` command, whose own name is the first argument, and returns its exit status.
 pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let cli = match Cli::try_parse_from(arguments) {
+    let cli = match help::command().try_get_matches_from(arguments).and_then(|matches| Cli::from_arg_matches(&matches))
+    {
         Ok(cli) => cli,
         Err(usage) => {
             output::usage(&usage);

@@ -27,10 +27,7 @@ pub(super) fn run(args: &Watch) -> Result<u8> {
     let mut monitor = reporting.with_baseline(checker)?.monitor(&name, &args.reading.reader(Some(1))?)?;
     output::to_stderr(monitor.kept(), Severity::Note);
 
-    let stop = Interrupt::default();
-    let handler = stop.clone();
-    // Where a host program has a handler of its own, that one stays.
-    let _ = ctrlc::try_set_handler(move || if handler.is_raised() { std::process::exit(130) } else { handler.raise() });
+    let stop = Interrupt::on_signals().map_err(|cause| Error::io("the handler of Ctrl-C", &cause))?;
     let idle = args.idle.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
     let mut screen = Screen { args, status: Status::new(), counts: IndexMap::new() };
     let ending = screen.watch(&mut monitor, &follow(&args.log, idle)?, &stop)?;

@@ -31,7 +31,7 @@ pub(crate) fn completions(view: &View, offset: usize) -> (Range<usize>, Vec<Comp
     let nothing = Contents::default();
     let atoms = sample.iter().flatten().next().map_or(&nothing, |sample| &sample.contents);
     let offers = Offers { declared: declarations(view), variables: &cursor.variables, atoms };
-    let found = match &cursor.place {
+    let mut found = match &cursor.place {
         Place::Nothing => Vec::new(),
         Place::Statement => built_ins::STATEMENTS.iter().map(built_in).collect(),
         Place::Sort => offers.declared(&[Kind::Sort]).chain(words(BUILT_IN_SORTS, Kind::Sort)).collect(),
@@ -40,6 +40,10 @@ pub(crate) fn completions(view: &View, offset: usize) -> (Range<usize>, Vec<Comp
         Place::FieldOf(name) => fields(atoms.compounds.get(name), "").collect(),
         Place::Formula(calls) => offers.in_formula(calls),
     };
+    let has_operator = view.text()[cursor.word.end..].trim_start_matches(' ').starts_with([':', '<', '>', '=', '!']);
+    for field in found.iter_mut().filter(|own| has_operator && own.kind == Kind::Field) {
+        field.text.truncate(field.text.trim_end_matches(": ").len());
+    }
     (cursor.word, found)
 }
 

@@ -20,8 +20,8 @@ pub(crate) fn fixes(view: &View, problem: &Problem) -> Vec<Fix> {
     let mut found = Vec::new();
     if problem.diagnostic.place.is_some() && problem.severity != Severity::Note {
         found.extend(respelling(view, problem));
-        found.extend(replacements(view, problem));
         found.extend(binding(view, problem));
+        found.extend(replacements(view, problem));
         found.extend(bracketing(view, problem));
         found.extend(absence(view, problem));
     }
@@ -67,12 +67,18 @@ fn replacements(view: &View, problem: &Problem) -> Vec<Fix> {
     let (marked, before, after) = (&text[range.clone()], &text[..range.start], &text[range.end..]);
     let quoted = || replace(range.clone(), format!("'{marked}'"));
     let options: &[&str] = match (Code::named(&problem.diagnostic.code), marked) {
-        (Some(Code::Syntax), "->") => &["=>", "->>"],
+        (Some(Code::Syntax), "->") if before.ends_with('<') => return vec![replace(range.start - 1..range.end, "<=>")],
+        (Some(Code::Syntax), "->") => {
+            let arrow = before.trim_end_matches('-').len()..range.end;
+            return vec![replace(arrow.clone(), "=>"), replace(arrow, "->>")];
+        }
         (Some(Code::Syntax), "and") => &["&"],
         (Some(Code::Syntax), "or") => &["|"],
         (Some(Code::Syntax), "implies") => &["=>"],
         (Some(Code::Syntax), ";") => &[""],
-        (Some(Code::Syntax), "=" | "&" | "|") if before.ends_with(marked) => &[""],
+        (Some(Code::Syntax), "=" | "&" | "|") if before.ends_with(marked) => {
+            return vec![replace(range.start..text.len() - after.trim_start_matches(marked).len(), "")];
+        }
         (Some(Code::Syntax), "/" | "-") if after.starts_with(marked) => {
             return vec![replace(range.start..range.end + 1, "#")];
         }
@@ -89,7 +95,7 @@ fn replacements(view: &View, problem: &Problem) -> Vec<Fix> {
             let word = before.trim_end().strip_suffix("not");
             return word.map(|start| replace(start.len()..range.start, "!")).into_iter().collect();
         }
-        (Some(Code::Unbound), _) if hint(problem).contains("write `_`") => {
+        (Some(Code::Unbound), _) if hint(problem).contains("write `_`") && is_used_once(view, problem, marked) => {
             return vec![replace(range.clone(), "_"), quoted()];
         }
         (Some(Code::HiddenName), _) if quoted_if_needed(marked) == marked => return vec![quoted()],
@@ -105,6 +111,12 @@ fn replacements(view: &View, problem: &Problem) -> Vec<Fix> {
         _ => &[],
     };
     options.iter().map(|option| replace(range.clone(), *option)).collect()
+}
+
+/// A name that stands twice in a formula joins two places, which `_` would not.
+fn is_used_once(view: &View, problem: &Problem, name: &str) -> bool {
+    let own = view.entry_of(view.span(problem.range.clone())).into_iter().flat_map(|entry| &entry.tokens);
+    own.filter(|(start, _, end)| &view.text()[*start..*end] == name).count() == 1
 }
 
 /// The formula of the property or rule that the problem lies in.

@@ -1,6 +1,7 @@
 //! A main file with its imports and its sample, and one of its files seen as a part of it.
 
-use super::sample::{Sample, Samples};
+use super::project::Project;
+use super::sample::{Sample, Samples, Version, files_of, version};
 use crate::error::{Diagnostic, Result};
 use crate::spec::{Analysis, Reference, Symbol};
 use crate::syntax::{Entry, Span, SyntaxTree};
@@ -19,6 +20,8 @@ pub(super) struct Program {
     pub samples: Arc<Samples>,
     pub interrupt: Interrupt,
     pub trial: OnceLock<Trial>,
+    /// Those of its files on the disk, when the trial began.
+    pub versions: OnceLock<Vec<Version>>,
 }
 
 /// What takes too long to find out between two keys.
@@ -35,9 +38,21 @@ impl Program {
         wanted.map(|(path, spec)| self.samples.get(&path, spec)).transpose()
     }
 
+    /// Whether a file that the trial rests on has changed since.
+    pub fn is_outdated(&self) -> bool {
+        self.versions.get().is_some_and(|versions| *versions != self.versions_now())
+    }
+
+    fn versions_now(&self) -> Vec<Version> {
+        let sample = self.sample_path.iter().flatten().zip(&self.analysis.spec);
+        let files = self.paths.iter().cloned().chain(Project::places(&self.paths[0]));
+        files.chain(sample.flat_map(|(path, spec)| files_of(path, spec))).map(|file| version(&file)).collect()
+    }
+
     /// Waits for it. Once the interrupt is raised, it is of no use.
     pub fn trial(&self) -> &Trial {
         self.trial.get_or_init(|| {
+            self.versions.get_or_init(|| self.versions_now());
             let Some(spec) = &self.analysis.spec else { return Trial::default() };
             let is_model = self.analysis.faults.is_empty() && spec.model.clock.is_some() && spec.one_run().is_ok();
             let mut errors = is_model.then(|| Simulator::new(spec).err()).flatten().map_or(Vec::new(), |error| error.0);

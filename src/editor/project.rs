@@ -36,6 +36,11 @@ impl Project {
         Ok(Project { folder: folder.into(), ..project })
     }
 
+    /// Where one may lie that counts for the file.
+    pub fn places(file: &Path) -> impl Iterator<Item = PathBuf> {
+        file.ancestors().skip(1).map(|folder| folder.join(NAME))
+    }
+
     /// The sample that is named for just this file.
     pub fn sample_for(&self, file: &Path) -> Option<PathBuf> {
         let named = self.traces.iter().find(|(own, _)| resolved(&self.folder.join(own)) == file);

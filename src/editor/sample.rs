@@ -2,7 +2,7 @@
 
 use super::contents::Contents;
 use crate::error::Result;
-use crate::read::files_read;
+use crate::read::{RunName, files_read};
 use crate::{Reader, Spec, Trace};
 use indexmap::IndexMap;
 use std::path::{Path, PathBuf};
@@ -17,12 +17,24 @@ pub(super) struct Sample {
     pub contents: Contents,
 }
 
+/// What tells one content of a file from the next. `None` if there is no such file.
+pub(super) type Version = Option<(SystemTime, u64)>;
+
+pub(super) fn version(file: &Path) -> Version {
+    file.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok()
+}
+
+pub(super) fn files_of(sample: &Path, spec: &Spec) -> Vec<PathBuf> {
+    let file = RunName::of(sample).map_or_else(|| sample.into(), |name| name.file);
+    files_read(&[file], &spec.read_statements)
+}
+
 /// All that a reading depends on.
 #[derive(Debug, PartialEq, Eq, Hash)]
 struct Key {
     path: PathBuf,
     statements: String,
-    versions: Vec<Option<(SystemTime, u64)>>,
+    versions: Vec<Version>,
 }
 
 type Reading = Arc<OnceLock<Result<Arc<Sample>>>>;
@@ -34,9 +46,7 @@ pub(super) struct Samples(Mutex<IndexMap<Key, Reading>>);
 impl Samples {
     /// Waits if another thread is reading the same.
     pub fn get(&self, path: &Path, spec: &Spec) -> Result<Arc<Sample>> {
-        let version = |file: &PathBuf| file.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok();
-        let file = crate::read::RunName::of(path).map_or_else(|| path.into(), |name| name.file);
-        let versions = files_read(&[file], &spec.read_statements).iter().map(version).collect();
+        let versions = files_of(path, spec).iter().map(|file| version(file)).collect();
         let key = Key { path: path.into(), statements: format!("{:?}", spec.read_statements), versions };
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let reading = kept.shift_remove(&key).unwrap_or_default();

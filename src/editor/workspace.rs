@@ -41,6 +41,12 @@ impl Workspace {
         }
     }
 
+    /// Whether something that has been checked has changed on the disk.
+    pub fn is_outdated(&self) -> bool {
+        let programs = Vec::from_iter(self.programs.lock().unwrap_or_else(PoisonError::into_inner).values().cloned());
+        programs.iter().filter_map(|loading| loading.get()?.as_ref().ok()).any(|program| program.is_outdated())
+    }
+
     /// The file as a part of a program that imports it, if one lies in its folder or above it; and else by itself.
     pub fn view(&self, file: &Path) -> Result<View> {
         let project = Project::of(file).unwrap_or_default();
@@ -87,6 +93,7 @@ impl Workspace {
                 samples: self.samples.clone(),
                 interrupt: self.interrupt.clone(),
                 trial: OnceLock::new(),
+                versions: OnceLock::new(),
             }))
         };
         cell.get_or_init(load).clone()

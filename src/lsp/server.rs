@@ -13,11 +13,16 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+const LOOK_EVERY: Duration = Duration::from_secs(1);
 
 struct Server {
     snapshot: Arc<Snapshot>,
     replies: Arc<Replies>,
     rounds: Sender<Round>,
+    /// When to look at the disk again.
+    next_look: Instant,
 }
 
 /// Each request gets one response: its answer, or that it was cancelled, whichever comes first.
@@ -59,6 +64,7 @@ pub(crate) fn serve() -> io::Result<bool> {
         snapshot: Arc::new(snapshot),
         replies: Arc::new(Replies { connection: connection.clone(), awaited: Mutex::default() }),
         rounds: Publisher::start(connection.clone(), refreshes.map(|(_, method)| *method).collect())?,
+        next_look: Instant::now(),
     };
     let is_shut_down = server.run(&connection);
     server.snapshot.workspace.interrupt.raise();
@@ -67,7 +73,7 @@ pub(crate) fn serve() -> io::Result<bool> {
 
 impl Server {
     fn run(&mut self, connection: &Connection) -> io::Result<bool> {
-        for message in &connection.receiver {
+        while let Some(message) = self.next_message(connection) {
             match message {
                 Message::Request(request) if request.method == "shutdown" => {
                     _ = connection.sender.send(Response::new_ok(request.id, ()).into());
@@ -86,6 +92,19 @@ impl Server {
             }
         }
         Ok(false)
+    }
+
+    /// A change on the disk counts as a message, since not every editor tells of one.
+    fn next_message(&mut self, connection: &Connection) -> Option<Message> {
+        loop {
+            match connection.receiver.recv_deadline(self.next_look) {
+                Err(cause) if cause.is_timeout() => self.next_look = Instant::now() + LOOK_EVERY,
+                received => return received.ok(),
+            }
+            if self.snapshot.workspace.is_outdated() {
+                return Some(Notification::new("workspace/didChangeWatchedFiles".into(), ()).into());
+            }
+        }
     }
 
     fn start(&self, Request { id, method, params }: Request) -> io::Result<()> {

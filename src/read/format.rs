@@ -130,7 +130,9 @@ pub(super) fn extension(name: &str) -> String {
 /// A signature comes first, then what the user says, then the file's name, and last its content. `None` for a file that
 /// is not text.
 pub(super) fn recognise(name: &str, head: &[u8], options: &ReadOptions) -> Option<&'static Format> {
-    let head = Head { bytes: head, text: String::from_utf8_lossy(&head[..head.len().min(1 << 16)]) };
+    // A monitor comes here for each piece, and this is many times as fast as `String::from_utf8_lossy`.
+    let text = encoding_rs::UTF_8.decode_without_bom_handling(&head[..head.len().min(1 << 16)]).0;
+    let head = Head { bytes: head, text };
     if let Some(format) = FORMATS.iter().find(|format| (format.has_signature)(&head)) {
         return Some(format);
     }

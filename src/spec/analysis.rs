@@ -20,8 +20,8 @@ pub(crate) struct Analysis {
     /// In the order of their spans.
     pub references: Vec<Reference>,
     pub faults: Vec<Fault>,
-    /// Of the statements that have no error, and use none that has. `None` if the error of an `import` or a `read` may
-    /// change what any of them means.
+    /// Of the statements that have no error, and use none that has. `None` if the error of an `import`, a `read` or a
+    /// declaration without a name may change what any of them means.
     pub spec: Option<Spec>,
 }
 
@@ -102,7 +102,9 @@ impl Analysis {
     }
 
     fn may_bear_on_all(&self, entry: &Entry) -> bool {
-        entry.tokens.is_empty() || self.heads(entry).any(|(word, _)| matches!(word, "import" | "read"))
+        let is_nameless = |word, next: &Token| matches!(word, "const" | "define" | "sort") && next.name().is_none();
+        entry.tokens.is_empty()
+            || self.heads(entry).any(|(word, next)| matches!(word, "import" | "read") || is_nameless(word, next))
     }
 
     /// The word of each statement that may lie in the entry, and the token after it. One that cannot be read may have

@@ -26,6 +26,8 @@ pub(crate) enum Mention {
     Unit,
     /// A date that a time is compared with.
     Date,
+    /// The name of an atom, and that of a definition which is spelt almost the same.
+    LikeDefinition(String, String),
 }
 
 impl Mention {

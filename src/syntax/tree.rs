@@ -1,9 +1,11 @@
 //! All that a file has: its statements with their spans and tokens, and its comments.
 
 use super::ast::{Expr, Statement};
+use super::keywords::STATEMENTS;
 use super::span::{Fault, Span};
 use super::token::{Spanned, Token, tokens};
 use super::{classify, literature, messages};
+use crate::error::nearest;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, unused_imports, unreachable_pub)]
@@ -32,15 +34,12 @@ impl SyntaxTree {
     pub fn parse(file: u32, text: &str) -> SyntaxTree {
         let tokens = tokens(text);
         let comments = comments(file, text, &tokens);
-        let entry = |tokens: Vec<Spanned>| {
-            let parsed = grammar::StatementsParser::new().parse(file, tokens.iter().cloned());
-            Entry {
-                span: Span::new(file, tokens[0].0, tokens[tokens.len() - 1].2),
-                statements: parsed.map_err(|error| messages::explain(error, file, text, &tokens)),
-                tokens,
-            }
-        };
-        let entries = classify::statements(text, &literature::rewritten(tokens)).into_iter().map(entry).collect();
+        let mut entries = Vec::new();
+        for tokens in classify::statements(text, &literature::rewritten(tokens)) {
+            let mut entry = Entry::parse(file, text, tokens);
+            entries.extend(entry.take_whole_start(text));
+            entries.push(entry);
+        }
         SyntaxTree { entries, comments }
     }
 
@@ -59,6 +58,28 @@ impl SyntaxTree {
 }
 
 impl Entry {
+    fn parse(file: u32, text: &str, tokens: Vec<Spanned>) -> Entry {
+        let parsed = grammar::StatementsParser::new().parse(file, tokens.iter().cloned());
+        Entry {
+            span: Span::new(file, tokens[0].0, tokens[tokens.len() - 1].2),
+            statements: parsed.map_err(|error| messages::explain(error, file, text, &tokens)),
+            tokens,
+        }
+    }
+
+    /// A statement whose word is misspelt has been taken for more of the one before it. That one is not at fault.
+    fn take_whole_start(&mut self, text: &str) -> Option<Entry> {
+        let at = self.statements.as_ref().err()?.span;
+        let cut = self.tokens.iter().position(|(start, _, _)| *start == at.start as usize).filter(|cut| *cut > 0)?;
+        let starts_line = text[..at.start as usize].trim_end_matches([' ', '\t']).ends_with('\n');
+        nearest(self.tokens[cut].1.name().filter(|_| starts_line)?, STATEMENTS.iter().copied())?;
+        let start =
+            Some(Entry::parse(at.file, text, self.tokens[..cut].into())).filter(|own| own.statements.is_ok())?;
+        self.tokens.drain(..cut);
+        self.span.start = at.start;
+        Some(start)
+    }
+
     /// The word that it starts with, such as `property`.
     pub fn word(&self) -> Option<&'static str> {
         if let Some((_, Token::Word(word), _)) = self.tokens.first() { Some(word) } else { None }

@@ -3,6 +3,7 @@
 use super::atomic;
 use super::destination::Destination;
 use crate::error::{Error, Result};
+use crate::workflow::Writing;
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -21,6 +22,10 @@ pub(crate) fn write_marked(
     mark: Option<&str>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
+    write_boxed(path, mark, Box::new(write))
+}
+
+fn write_boxed(path: &Path, mark: Option<&str>, write: Writing<'_>) -> Result<()> {
     let written = Destination::of(path).and_then(|destination| match destination {
         Destination::File(target) => atomic::replace(&target, |draft| {
             if let Some(mark) = mark {
@@ -55,7 +60,7 @@ fn set_mark(file: &File, mark: &str) {
 fn set_mark(_file: &File, _mark: &str) {}
 
 /// Opening the descriptor's path again would start at another position, and is impossible for a socket.
-fn to_descriptor(number: i32, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn to_descriptor(number: i32, write: Writing<'_>) -> io::Result<()> {
     match number {
         1 => buffered(io::stdout().lock(), write),
         2 => buffered(io::stderr().lock(), write),
@@ -66,7 +71,7 @@ fn to_descriptor(number: i32, write: impl FnOnce(&mut dyn Write) -> io::Result<(
     }
 }
 
-fn buffered(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn buffered(out: impl Write, write: Writing<'_>) -> io::Result<()> {
     let mut out = BufWriter::new(out);
     write(&mut out)?;
     out.flush()

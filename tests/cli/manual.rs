@@ -9,7 +9,7 @@ use std::path::Path;
 #[test]
 fn the_examples_do_what_the_pages_say() {
     let (docs, mut commands) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("docs"), 0);
-    for page in std::fs::read_dir(docs).unwrap().map(|entry| entry.unwrap().path()) {
+    for page in walkdir::WalkDir::new(docs).into_iter().map(|entry| entry.unwrap().into_path()) {
         let (folder, text) = (Folder::with(&[]), std::fs::read_to_string(&page).unwrap_or_default());
         for (fence, body) in text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
             match (fence, fence.split_once(" file=")) {
@@ -22,6 +22,29 @@ fn the_examples_do_what_the_pages_say() {
         }
     }
     assert!(commands >= 20, "only {commands} commands were found");
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_its_heading() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let files = walkdir::WalkDir::new(root.join("docs")).into_iter().map(|entry| entry.unwrap().into_path());
+    let link = regex::Regex::new(r"\[[^\]]+\]\(([\w./-]*)(?:#([\w-]+))?\)").unwrap();
+    let prose = |page: &Path| std::fs::read_to_string(page).unwrap().split("```").step_by(2).collect::<String>();
+    let anchor = |line: &str| {
+        let heading = line.strip_prefix('#')?.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        Some(heading.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), ""))
+    };
+    let mut broken = Vec::new();
+    for page in files.chain([root.join("README.md")]).filter(|file| file.extension().is_some_and(|end| end == "md")) {
+        for found in link.captures_iter(&prose(&page)) {
+            let target = if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+            let has = |wanted: &str| prose(&target).lines().filter_map(anchor).any(|own| own == wanted);
+            if !target.exists() || found.get(2).is_some_and(|wanted| !has(wanted.as_str())) {
+                broken.push(format!("{}: {}", page.display(), &found[0]));
+            }
+        }
+    }
+    assert_eq!(broken, [""; 0]);
 }
 
 /// Says how many commands there were.

@@ -17,7 +17,7 @@ fn blocks(language: &str) -> Vec<&'static str> {
 
 #[test]
 fn the_first_command_finds_that_everything_holds() {
-    let run = run_in_repository(blocks("sh")[0].strip_prefix("cargo run --release -- ").unwrap());
+    let run = run_in_repository(blocks("sh")[0].strip_prefix("cargo run -- ").unwrap());
     run.exits(0).prints("35 properties: 35 hold");
     assert!(README.contains("all 35 properties"));
     assert!(!run.stdout.contains("warning") && run.stderr.is_empty(), "{run:#?}");

@@ -18,7 +18,8 @@ const LOG: &str = r#"{"time": 1, "type": "agent", "id": "ann", "gold": 5, "alive
 "#;
 
 const DEFINITIONS: &str = "define total = sum(G for A, G where agent(id: A, gold: G))
-sort Asker = A where asks(id: A)";
+sort Asker = A where asks(id: A)
+define muttered = says | mutters";
 
 fn run(formula: &str) -> Run {
     let properties = format!("property P: {formula}\n{DEFINITIONS}");
@@ -31,6 +32,13 @@ fn told(warning: &Value) -> String {
 
 /// The slip, the code of its one warning, words of the message and of the hint, and the property that the hint leads to.
 const WARNED: &[(&str, &str, [&str; 2], &str)] = &[
+    (
+        "forall A. always asks(id: A) => eventually[0,0] answers(id: A)",
+        "first_point",
+        ["`always` covers only `asks(id: A)`", "`always (a => b)`"],
+        "forall A. always (asks(id: A) => eventually[0,0] answers(id: A))",
+    ),
+    ("never mutterd", "unknown_atom", ["no trace has `mutterd`", "`muttered`"], "never muttered"),
     ("never agent(alive: false)", "wrong_kind", ["`alive` holds numbers", "0 for false"], "never agent(alive: 0)"),
     (
         "forall T. never (says(text: T) & contains(lower(T), 'Password'))",
@@ -201,6 +209,9 @@ fn what_only_resembles_a_slip_draws_no_warning() {
     for formula in [
         "never says(mood: 'cheerful')",
         "never says(id: 'anne')",
+        "(always says) => eventually carries",
+        "always says => always carries",
+        "always (muttered => says)",
         "never agent(alive: 2)",
         "never forall A: Asker. says(id: A)",
         "always ((exists A. says(id: A)) => answers)",

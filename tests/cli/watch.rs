@@ -18,7 +18,10 @@ struct Watching {
 
 impl Watching {
     fn start(folder: &Folder, arguments: &str) -> Watching {
-        let mut command = folder.command(&format!("watch {arguments}"));
+        Watching::of(&mut folder.command(&format!("watch {arguments}")))
+    }
+
+    fn of(command: &mut std::process::Command) -> Watching {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (output, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());
         std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
@@ -118,6 +121,23 @@ fn ctrl_c_gives_the_report_so_far_and_fails_nothing_that_may_still_come() {
     watching.end().exits(1).complains("every record is kept, since `Ends` looks ahead without a bound");
     let report: Value = serde_json::from_str(&folder.content("report.json")).unwrap();
     assert_eq!([&report["results"][0]["verdict"], &report["results"][1]["verdict"]], ["fails", "open"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_job_in_the_background_of_a_script_can_be_stopped_too() {
+    use nix::sys::signal::{SIGINT, SIGTERM, kill};
+    for signal in [SIGINT, SIGTERM] {
+        let folder = with_log("1,asks,ann\n4,asks,bob\n", ANSWERED);
+        let script = "trap '' INT; exec \"$0\" watch log.csv props.ttl --format jsonl --report json=report.json";
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_tracecheck")]);
+        let watching = Watching::of(shell.current_dir(folder.command("").get_current_dir().unwrap()));
+        watching.violation();
+        kill(nix::unistd::Pid::from_raw(watching.child.id() as i32), signal).unwrap();
+        watching.end().exits(1);
+        assert!(folder.content("report.json").contains("fails"));
+    }
 }
 
 #[test]

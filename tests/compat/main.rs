@@ -1,6 +1,7 @@
 //! What users stored with a release, and what they wrote against it, keeps working. Add to these files; do not edit them.
 
 mod program;
+mod program_2;
 
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -68,7 +69,7 @@ fn a_stored_model_and_seed_give_the_stored_trace() {
 
 #[test]
 fn stored_reports_open_whole() {
-    for name in ["report.json", "shard-1.json", "shard-2.json"] {
+    for name in ["report.json", "shard-1.json", "shard-2.json", "brief.json", "sweep-1.json", "sweep-2.json"] {
         let reread = serde_json::to_string(&Report::load(sample(name)).unwrap()).unwrap();
         assert_keeps(
             &serde_json::from_str(&text(name)).unwrap(),
@@ -85,7 +86,9 @@ fn stored_shards_merge() {
 
 #[test]
 fn every_option_is_still_there() {
-    for (command, options) in text("options.txt").lines().filter_map(|line| line.split_once(':')) {
+    for (command, options) in
+        (text("options.txt") + &text("options-2.txt")).lines().filter_map(|line| line.split_once(':'))
+    {
         let help = run(&format!("{command} --help"));
         let words: Vec<&str> = str::from_utf8(&help.stdout).unwrap().split([' ', ',', '\n']).collect();
         assert!(help.status.success(), "{command}");

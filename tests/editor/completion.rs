@@ -35,6 +35,7 @@ fn a_choice_replaces_the_word_that_is_being_typed() {
     let mut client = Client::at_the_inn();
     for (typed, label, whole) in [
         ("orders(dish.na§", "dish.name", "orders(dish.name: "),
+        ("orders(head§ > 2)", "head count", "orders(\"head count\" > 2)"),
         ("orders(dish.§", "dish.name", "orders(dish.name: "),
         ("orders(dish.name: \"apple p§", "apple pie", "orders(dish.name: \"apple pie\""),
         ("orders(dish.name: \"§\")", "apple pie", "orders(dish.name: \"apple pie\")"),

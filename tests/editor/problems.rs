@@ -18,9 +18,13 @@ fn an_error_leaves_the_warnings_and_verdicts_of_what_does_not_depend_on_it() {
 #[test]
 fn no_verdict_is_shown_where_an_error_could_change_it() {
     let mut client = Client::at_the_inn();
-    for first in
-        ["read (tiem: t)", "import \"lost.ttl\"", "const A = 1\nraed (time: t)", "const A = 1\n  defin brawl = orders"]
-    {
+    for first in [
+        "read (tiem: t)",
+        "import \"lost.ttl\"",
+        "const A = 1\nraed (time: t)",
+        "const A = 1\n  defin brawl = orders",
+        "define: brawl = orders",
+    ] {
         let params = client.open("props.ttl", &format!("{first}\nproperty Calm: never brawl"));
         assert_eq!(client.verdicts(&params), [""; 0], "{first}");
     }
@@ -46,6 +50,15 @@ fn each_quick_fix_does_what_its_hint_says() {
     let mut client = Client::at_the_inn();
     for (wrong, title, right) in [
         ("always (orders §-> serves)", "Write `->>`", "always (orders ->> serves)"),
+        ("always (orders -§-> serves)", "Write `=>`", "always (orders => serves)"),
+        ("always (orders <§-> serves)", "Write `<=>`", "always (orders <=> serves)"),
+        ("never (now =§== 3)", "Remove it", "never (now = 3)"),
+        ("eventually[0,§Wiat] orders\nconst Wait = 3", "Write `Wait`", "eventually[0,Wait] orders\nconst Wait = 3"),
+        (
+            "always orders => §eventually serves",
+            "Let `always` cover all that follows",
+            "always (orders => eventually serves)",
+        ),
         ("§alwys (orders => serves)", "Write `always`", "always (orders => serves)"),
         ("never (orders &§& serves)", "Remove it", "never (orders & serves)"),
         ("never (orders §and serves)", "Write `&`", "never (orders & serves)"),
@@ -108,9 +121,47 @@ fn the_sample_follows_the_settings_the_project_file_and_its_own_changes() {
 }
 
 #[test]
+fn a_change_on_the_disk_is_noticed_without_a_word_from_the_editor() {
+    let mut client = Client::with(&[("calm.trace", "0 serves"), ("terms.ttl", "define brawl = fights")]);
+    let params =
+        client.open("props.ttl", "import \"terms.ttl\"\nproperty Calm: never brawl\nproperty Ends: never serves");
+    assert_eq!(client.verdicts(&params), [""; 0]);
+    for (file, text, codes) in [
+        ("tracecheck.json", r#"{"trace": "calm.trace"}"#, &["fails"][..]),
+        ("calm.trace", "0 serves\n1 fights", &["fails", "fails"]),
+        ("terms.ttl", "define brawl = serves & fights", &["fails"]),
+    ] {
+        client.write(file, text);
+        assert_eq!(client.diagnostics(&params, codes).len(), codes.len());
+    }
+}
+
+#[test]
+fn a_misspelt_statement_leaves_the_one_before_it_whole() {
+    let mut client = Client::at_the_inn();
+    let params = client.open("props.ttl", "const Wait = 5\nproprety Q: true\nproperty P: eventually[0,Wait] serves");
+    client.diagnostics(&params, &["syntax"]);
+    assert_eq!(client.verdicts(&params), ["P ✓ holds"]);
+}
+
+#[test]
 fn turtle_is_left_alone() {
     let mut client = Client::with(&[]);
     let params = client.open("data.ttl", "# people\n@prefix ex: <http://example.org/> .\nex:a ex:b   ex:c .");
     client.diagnostics(&params, &[]);
     assert!(client.request("textDocument/formatting", params).unwrap().is_null());
+}
+
+#[test]
+fn a_stored_project_file_still_names_its_sample() {
+    let files = [
+        ("tracecheck.json", include_str!("../compat/tracecheck.json")),
+        ("story.trace", "0 bell"),
+        ("seed-1.trace", "0 served"),
+    ];
+    let mut client = Client::with(&files);
+    for (file, verdict) in [("story.ttl", "Rings ✓ holds"), ("words.ttl", "Rings ✗ fails, 1 violation")] {
+        let params = client.open(file, "property Rings: bell @ first");
+        assert_eq!(client.verdicts(&params), [verdict]);
+    }
 }

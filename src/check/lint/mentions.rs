@@ -34,7 +34,11 @@ impl Mentions {
                 Mention::Constant(name) | Mention::Quoted(name) | Mention::Functor(name) => {
                     self.constants.insert(name.clone());
                 }
-                Mention::Operand(_) | Mention::Call(..) | Mention::Unit | Mention::Date => {}
+                Mention::Operand(_)
+                | Mention::Call(..)
+                | Mention::Unit
+                | Mention::Date
+                | Mention::LikeDefinition(..) => {}
             }
             let known = self.all.entry((*span, mention.clone())).or_insert(allowed);
             *known = known.and(allowed);
@@ -54,7 +58,8 @@ impl Mentions {
             | Mention::Call(..)
             | Mention::Hides(..)
             | Mention::Unit
-            | Mention::Date => None,
+            | Mention::Date
+            | Mention::LikeDefinition(..) => None,
         });
         fields.collect()
     }
@@ -94,8 +99,9 @@ impl Mentions {
                     seen.warning(*span, mention, declared).filter(|warning| !allowed.has(warning.code))
             {
                 warned.insert(mention);
-                // That a name is a field says more than that it is no value.
-                warnings.retain(|known| !matches!(mention, Mention::Operand(_)) || known.span != *span);
+                // That a name is a field, or like a definition, says more than that the traces lack it.
+                let says_more = matches!(mention, Mention::Operand(_) | Mention::LikeDefinition(..));
+                warnings.retain(|known| !says_more || known.span != *span);
                 warnings.push(warning);
             }
         }
@@ -128,6 +134,7 @@ impl Vocabulary {
             | Mention::Constant(name)
             | Mention::Quoted(name)
             | Mention::Operand(name)
+            | Mention::LikeDefinition(name, _)
                 if declared.contains(name) =>
             {
                 None
@@ -150,6 +157,10 @@ impl Vocabulary {
                 self.field_warning(span, &(name.clone(), field.clone()), *is_plain)
             }
             Mention::Call(..) => None,
+            Mention::LikeDefinition(name, near) => {
+                let is_known = self.names().any(|known| known == name) || self.fields.contains(name);
+                (!is_known).then(|| Fault::new(Code::UnknownAtom, span, format!("no trace has `{name}`")).offer(Some(near)))
+            }
             Mention::Operand(name) => self.fields.contains(name).then(|| {
                 let field = crate::term::quoted_if_needed(name);
                 Fault::new(Code::UnknownValue, span, format!("`{name}` is a text here, and not the field of that name"))
@@ -275,9 +286,8 @@ impl Vocabulary {
         if bare {
             known.extend(self.fields.iter().map(String::as_str));
         }
-        let ends_alike = || {
-            self.names().find(|known| known.strip_suffix(name).is_some_and(|start| start.ends_with(['.', ':', '/'])))
-        };
+        let is_prefix = |start: &str| start.ends_with(['.', ':', '/']) || !start.contains(char::is_alphanumeric);
+        let ends_alike = || self.names().find(|known| known.strip_suffix(name).is_some_and(is_prefix));
         if let Some(near) = nearest(name, known).or_else(ends_alike) {
             return Some(fault.offer(Some(near)));
         }

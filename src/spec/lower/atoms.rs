@@ -63,6 +63,7 @@ impl Lowerer<'_> {
             Mention::Atom(name.text.clone(), arity)
         };
         self.mention(name.span, mention);
+        self.mention_like_definition(name, arity);
         Ok(Kind::Atom(Atom { name: (!any_record).then(|| name.text.clone()), args, truth }))
     }
 

@@ -50,7 +50,10 @@ impl Lowerer<'_> {
             Ast::Not(body) => Kind::Not(self.negated(|this| this.formula(body))?),
             Ast::And(parts) => Kind::And(self.formulas(parts)?),
             Ast::Or(parts) => Kind::Or(self.formulas(parts)?),
-            Ast::Infix(Infix::Implies, a, b) => Kind::Implies(self.negated(|this| this.formula(a))?, self.formula(b)?),
+            Ast::Infix(Infix::Implies, a, b) => {
+                self.doubt_always_before_implication(a, b);
+                Kind::Implies(self.negated(|this| this.formula(a))?, self.formula(b)?)
+            }
             Ast::Infix(Infix::Iff, a, b) => self.equivalence(a, b)?,
             Ast::Infix(Infix::Compare(comparison), a, b) => self.comparison(*comparison, a, b)?,
             Ast::Infix(Infix::In, item, list) => self.membership(item, list)?,

@@ -2,6 +2,7 @@
 
 use super::{Lowered, Lowerer};
 use crate::error::{Code, nearest};
+use crate::spec::names::Meaning;
 use crate::spec::words::Word;
 use crate::spec::{AggregateOp, Comparison, Expr, Formula, Kind, Mention, Operand};
 use crate::syntax::ast::{self, Infix, Kind as Ast, Name, PrefixOp};
@@ -24,6 +25,31 @@ impl Lowerer<'_> {
             let span = self.position.call.unwrap_or(span);
             let fault = Fault::new(Code::FirstPoint, span, "this is read at the trace's first point alone");
             self.warn(fault.hint("temporal operators bind tightly, so bracket all that they cover: `always (a => b)`. If it is meant, add `@ first`"));
+        }
+    }
+
+    /// `always a => eventually b` is `(always a) => eventually b`. With a bare `b`, that is doubted by itself.
+    pub(super) fn doubt_always_before_implication(&mut self, condition: &ast::Expr, demand: &ast::Expr) {
+        let (Ast::Prefix(PrefixOp::Always, None, covered), Ast::Prefix(then, ..)) = (&*condition.kind, &*demand.kind)
+        else {
+            return;
+        };
+        let is_bracketed = |part: &ast::Expr| self.sources.text(part.span).starts_with('(');
+        let looks_ahead = matches!(then, PrefixOp::Eventually | PrefixOp::Never | PrefixOp::Next);
+        if self.position.at_first && looks_ahead && !is_bracketed(condition) && !is_bracketed(covered) {
+            let covered = self.sources.text(covered.span);
+            let message = format!("`always` covers only `{covered}`, so this is read at the trace's first point alone");
+            let hint = format!("for each point, write `always (a => b)`. If it is meant, write `(always {covered})`");
+            self.warn(Fault::new(Code::FirstPoint, demand.span, message).hint(hint));
+        }
+    }
+
+    /// An atom that no trace has may be a misspelt use of a definition, though not inside that definition.
+    pub(super) fn mention_like_definition(&mut self, name: &Name, arity: Option<usize>) {
+        let fits = |meaning: &Meaning<'_>| matches!(meaning, Meaning::Define(parameters, body) if Some(parameters.len()) == arity && !body.span.covers(name.span));
+        let definitions = self.names.items.iter().filter(|(_, (_, meaning))| !name.quoted && fits(meaning));
+        if let Some(near) = nearest(&name.text, definitions.map(|(own, _)| *own)) {
+            self.mention(name.span, Mention::LikeDefinition(name.text.clone(), near.into()));
         }
     }
 
@@ -132,7 +158,7 @@ impl Lowerer<'_> {
 
     /// The texts of the aggregates and defined values in an expression.
     fn changing_values(&self, written: &ast::Expr) -> Vec<String> {
-        let is_defined = |name: &Name| matches!(self.meaning(name), Some(crate::spec::names::Meaning::Define(..)));
+        let is_defined = |name: &Name| matches!(self.meaning(name), Some(Meaning::Define(..)));
         let changes = matches!(&*written.kind, Ast::Aggregate(..) | Ast::Infix(Infix::Field, ..))
             || matches!(&*written.kind, Ast::Name(name) | Ast::Call(name, _) if is_defined(name));
         if changes {
@@ -182,7 +208,13 @@ impl Lowerer<'_> {
             None => format!("`row({text}: N)` and use N"),
         };
         let fault = Fault::new(Code::Unbound, span, format!("nothing binds `{text}`, so it is not a number"));
-        Err(fault.hint(format!("for a field of a record write {as_field}; for a text, quote it")))
+        let hint = format!("for a field of a record write {as_field}; for a text, quote it");
+        Err(fault.hint(hint).offer(self.constant_like(text)))
+    }
+
+    pub(super) fn constant_like(&self, text: &str) -> Option<&str> {
+        let constants = self.names.items.iter().filter(|(_, (_, meaning))| matches!(meaning, Meaning::Const(_)));
+        nearest(text, constants.map(|(name, _)| *name)).filter(|near| !near.eq_ignore_ascii_case(text))
     }
 }
 

@@ -142,9 +142,11 @@ impl Lowerer<'_> {
             Some(_) => Err(Fault::new(Code::Formula, written.span, "a bound cannot be negative")
                 .hint("`once`, `historically` and `since` look back")),
             None if self.position.unapplied && value.bare.is_none() => Ok(Number::ZERO),
-            None => Err(Fault::new(Code::Formula, written.span, "a bound must be a constant number").hint(
-                "declare it with `const`, or use a time variable: `exists u: time. u >= now & u <= now + N & F @ u`",
-            )),
+            None => {
+                let hint = "declare it with `const`, or use a time variable: `exists u: time. u >= now & u <= now + N & F @ u`";
+                let near = self.constant_like(&self.sources.text(written.span));
+                Err(Fault::new(Code::Formula, written.span, "a bound must be a constant number").hint(hint).offer(near))
+            }
         }
     }
 

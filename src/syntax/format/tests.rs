@@ -70,7 +70,7 @@ proptest! {
         prop_assert_eq!(visible(&new), visible(&old));
         prop_assert_eq!(meaning(&new), meaning(&old));
         prop_assert_eq!(&format(&new), &new);
-        prop_assert_eq!(format(&old.replace('\n', "\r\n")), new.replace('\n', "\r\n"));
+        prop_assert_eq!(format(&(old + "\n").replace('\n', "\r\n")), new.replace('\n', "\r\n"));
     }
 
     #[test]
