@@ -47,6 +47,7 @@ class Change:
     moves: list[Move]
     new_failures: list[dict[str, Any]]
     became_vacuous: bool
+    formula_changed: bool
     rates_unknown: bool
 
 

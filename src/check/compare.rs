@@ -5,9 +5,10 @@ use super::groups::Group;
 use super::outcome::{Report, Summary};
 use super::rates::Rate;
 use super::shown::Bindings;
-use super::statistics::{fisher, holm};
+use super::statistics::{fisher, for_each_seed, holm};
 use crate::error::{Code, Diagnostic, Place, Result};
 use serde::Serialize;
+use std::num::NonZeroU64;
 
 /// The chance that any share of two reports of one model is said to have moved.
 const RISK: f64 = 0.05;
@@ -67,6 +68,8 @@ pub struct Change {
     pub new_failures: Vec<Bindings>,
     /// Whether it applied before, and now holds only vacuously.
     pub became_vacuous: bool,
+    /// Whether it is written otherwise than before, but for white space. A change in a definition does not show.
+    pub formula_changed: bool,
     /// Whether it has a `rate` whose values the reports do not give, so that only its verdicts were compared.
     pub rates_unknown: bool,
 }
@@ -199,6 +202,7 @@ fn change(summary: &Summary, old: &Report, new: &Report) -> Change {
         moves: Vec::new(),
         new_failures: Vec::new(),
         became_vacuous: false,
+        formula_changed: false,
         rates_unknown: false,
     };
     let (Some(before), Some(now)) = (before, now) else { return change };
@@ -224,6 +228,8 @@ fn change(summary: &Summary, old: &Report, new: &Report) -> Change {
         change.new_failures = new_failures.filter(|bindings| !bindings.is_empty()).collect();
     }
     change.rates_unknown = change.moves.is_empty() && new.is_over_all(now) && now.formula.contains("rate(");
+    let [was, is] = [before, now].map(|own| own.formula.split_whitespace().collect::<String>());
+    change.formula_changed = !was.is_empty() && was != is;
     change.became_vacuous = now.vacuous == now.checked() && before.vacuous < before.checked();
     change
 }
@@ -234,6 +240,8 @@ struct Sample<'r> {
     /// On how many it fails, on how many it is open, and how many there are. `None` for a property over all traces.
     counts: Option<[u64; 3]>,
     rates: &'r [Rate],
+    /// Of a sweep, if it spans them all.
+    settings: Option<NonZeroU64>,
 }
 
 fn samples<'r>(report: &'r Report, summary: &Summary) -> Vec<Sample<'r>> {
@@ -243,11 +251,13 @@ fn samples<'r>(report: &'r Report, summary: &Summary) -> Vec<Sample<'r>> {
         by: Bindings::default(),
         counts: is_of_each.then_some([summary.fails, summary.open, summary.checked()]),
         rates: together.map_or(&[], |outcome| &outcome.rates),
+        settings: report.settings,
     };
     let of_group = |group: &'r Group| Sample {
         by: group.by.clone(),
         counts: is_of_each.then_some([group.fails, group.open, group.holds + group.fails + group.open]),
         rates: &group.rates,
+        settings: None,
     };
     [whole]
         .into_iter()
@@ -257,10 +267,12 @@ fn samples<'r>(report: &'r Report, summary: &Summary) -> Vec<Sample<'r>> {
 
 fn moves(old: &Sample<'_>, new: &Sample<'_>) -> Vec<Move> {
     let test = |measure: &str, before: [u64; 2], now: [u64; 2], higher_is_better: Option<bool>| {
+        let settings = old.settings;
         let (old, new_share) = (Share::new(before[0], before[1])?, Share::new(now[0], now[1])?);
         let change =
             if higher_is_better == Some(new_share.rate > old.rate) { ChangeKind::Better } else { ChangeKind::Worse };
-        Some(Move { measure: measure.into(), by: new.by.clone(), old, new: new_share, p: fisher(before, now), change })
+        let p = fisher(for_each_seed(before, settings), for_each_seed(now, new.settings));
+        Some(Move { measure: measure.into(), by: new.by.clone(), old, new: new_share, p, change })
     };
     let mut moves = Vec::new();
     if let (Some([failed, was_open, before]), Some([fails, open, now])) = (old.counts, new.counts) {

@@ -13,6 +13,7 @@ use super::statistics::estimate;
 use crate::error::{Code, Diagnostic, Place};
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::num::NonZeroU64;
 
 /// Whether a property holds on a trace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -271,6 +272,9 @@ pub struct Report {
     /// For simulated runs: the command that writes one again, when its seed is added.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<String>,
+    /// For a sweep: how many settings it has. Each has the same seeds, so their runs are not independent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settings: Option<NonZeroU64>,
     /// For each setting of a [sweep](crate::Checker::sweep) or of the [grouping](crate::Checker::by), and each property.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<Group>,

@@ -1,6 +1,7 @@
 //! What a number of runs says about the chance behind them.
 
 use libm::{exp, lgamma, log, log1p};
+use std::num::NonZeroU64;
 
 /// The share, and its 95% Wilson interval. `None` without a run.
 pub(crate) fn estimate(count: u64, runs: u64) -> Option<(f64, [f64; 2])> {
@@ -36,6 +37,14 @@ pub(super) fn sequential_interval(count: u64, runs: u64, risk: f64) -> [f64; 2] 
         outside
     };
     [if count == 0 { 0.0 } else { edge(0.0) }, if count == runs { 1.0 } else { edge(1.0) }]
+}
+
+/// A count among the runs of all the settings of a sweep, as one among its seeds. Runs with one seed may all end alike, so
+/// they are worth no more than one.
+pub(super) fn for_each_seed([count, runs]: [u64; 2], settings: Option<NonZeroU64>) -> [u64; 2] {
+    let settings = settings.map_or(1, u64::from);
+    let seeds = runs.div_ceil(settings);
+    [((count + settings / 2) / settings).min(seeds), seeds]
 }
 
 /// Fisher's exact test of whether two shares, each a count and a number of runs, have one chance behind them. The

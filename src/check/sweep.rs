@@ -6,7 +6,9 @@ use super::groups::Group;
 use super::outcome::{FEATURED, Report, Summary};
 use super::shard::ShardState;
 use super::shown::Bindings;
+use super::statistics::{estimate, for_each_seed};
 use crate::error::{Code, Diagnostic};
+use std::num::NonZeroU64;
 
 /// These say that no trace has something, which is no slip if the runs of another setting have it.
 const OF_ABSENCE: [Code; 7] = [
@@ -34,11 +36,16 @@ pub(crate) fn join_settings(mut settings: Vec<(Bindings, Report)>) -> Option<Rep
     });
     settings.iter_mut().for_each(|(by, report)| report.set_within(by));
     let warnings = warnings(&settings);
+    let count = NonZeroU64::new(settings.len() as u64);
     let mut reports = settings.into_iter().map(|(_, report)| report);
     let first = reports.next()?;
-    let mut whole = Report { shard_state, warnings, ..reports.fold(first, Report::followed_by) };
+    let mut whole = Report { shard_state, warnings, settings: count, ..reports.fold(first, Report::followed_by) };
     whole.results.sort_by_key(|outcome| outcome.trace.is_none());
-    whole.properties.iter_mut().for_each(Summary::estimate);
+    for summary in &mut whole.properties {
+        summary.estimate();
+        let [holds, runs] = for_each_seed([summary.holds, summary.checked()], count);
+        summary.interval = estimate(holds, runs).map(|(_, interval)| interval);
+    }
     if let Some(unmatched) = whole.baseline.take() {
         whole.baseline = Some(whole.unmatched(unmatched.gone.iter().chain(&unmatched.unchecked)));
     }

@@ -102,6 +102,9 @@ fn remarks(change: &Change) -> Vec<String> {
     if change.rates_unknown {
         remarks.push(format!("Of {name} only the verdicts were compared: the reports share no value of its rates."));
     }
+    if change.formula_changed {
+        remarks.push(format!("{name} has another formula than before."));
+    }
     if change.became_vacuous {
         remarks.push(format!("{name} now holds only vacuously: it never applies."));
     }

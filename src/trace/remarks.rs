@@ -33,6 +33,7 @@ pub(crate) enum Reliance {
     LooksOneStep,
     /// One has a quoted date that does not sort as a text among dates of this form.
     HasDateUnlike(DateForm),
+    Reads(String),
     Ignores(String),
     /// One uses the field together with a stamp, a date or a length of time.
     TreatsAsTime(String),

@@ -140,3 +140,28 @@ fn two_runs_of_one_model_raise_an_alarm_at_most_one_time_in_twenty() {
     let [rare, beyond_noise] = false_alarms(&[0.01, 0.5]);
     assert!(rare > 10 && beyond_noise <= 10, "{rare} and {beyond_noise} of 200");
 }
+
+#[test]
+fn the_settings_of_a_sweep_share_their_seeds_and_so_are_no_further_evidence() {
+    let model =
+        "clock 0..3  const K = 1  given go at 0  rule Toss: go ->> chance(0.3 => bad)  property Fine: never bad";
+    let folder = Folder::with(&[("coin.ttl", model)]);
+    let explore = |options: &str| folder.run(&format!("explore coin.ttl --brief --format json {options}")).json();
+    let swept = explore("--sweep K=1,2,3,4,5,6,7,8 --report json=old.json");
+    assert_eq!(swept["properties"][1]["interval"], explore("")["properties"][1]["interval"]);
+    // These seeds fail 32 times in 100, and the first ones 21 times.
+    let other = explore("--sweep K=1,2,3,4,5,6,7,8 --seed 100 --report json=new.json");
+    assert_eq!([&swept, &other].map(|report| &report["properties"][1]["fails"]), [168, 256]);
+    folder.run("compare old.json new.json").exits(0);
+}
+
+#[test]
+fn a_property_that_was_rewritten_is_remarked_on() {
+    let counts: &[(&str, usize)] = &[("a", 0), ("b", 0)];
+    let run = compare(
+        (counts, "property P: never a  property Q: never b"),
+        (counts, "property P: never  a  property Q: never (a & b)"),
+        "--format json",
+    );
+    assert_eq!(run.exits(0).column("changes", "formula_changed"), json!([false, true]));
+}

@@ -278,3 +278,26 @@ fn a_nan_does_not_slip_through_a_range_check() {
         run(&log.replace("NaN", "null"), range).exits(0);
     }
 }
+
+#[test]
+fn a_name_is_warned_of_where_the_field_that_has_the_names_was_not_recognised() {
+    let folder = Folder::with(&[
+        ("a.csv", "time,record_type\n1,service\n2,rejection\n"),
+        ("p.ttl", "property P: never rejection"),
+    ]);
+    folder.run("verify a.csv p.ttl").exits(0).prints("`read (type: record_type)`");
+    folder.run("verify a.csv p.ttl --type record_type").exits(1);
+}
+
+#[test]
+fn a_field_that_had_the_noise_of_the_stamps_is_warned_of_until_it_is_read_as_a_time() {
+    let log = "time,type,exit\n0.1,a,0.30000000000000004\n0.30000000000000004,b,0.4\n";
+    for formula in ["never (b(time: X) & once a(exit: X))", "never (b & once a(exit: X) & X = now)"] {
+        let run = |read: &str| {
+            let properties = format!("{read}\nproperty P: forall X. {formula}");
+            Folder::with(&[("n.csv", log), ("p.ttl", &properties)]).run("verify n.csv p.ttl --format json")
+        };
+        assert!(told(&run("").exits(0).json()["warnings"][0]).contains("`read (times: [exit])`"), "{formula}");
+        assert_eq!(run("read (times: [exit])").exits(1).json()["warnings"], json!([]), "{formula}");
+    }
+}

@@ -70,6 +70,7 @@ impl<'a> Collector<'a> {
             traces: Vec::new(),
             trace_count: 0,
             replay: None,
+            settings: None,
             groups: Vec::new(),
             baseline: None,
             shard_state: None,

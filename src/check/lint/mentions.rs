@@ -291,6 +291,13 @@ impl Vocabulary {
         if let Some(near) = nearest(name, known).or_else(ends_alike) {
             return Some(fault.offer(Some(near)));
         }
+        if let Some(field) = self.fields.iter().find(|field| may_name_records(field)).filter(|_| self.atoms.is_empty())
+        {
+            let field = crate::term::quoted_if_needed(field);
+            return Some(
+                fault.hint(format!("the records have no type; if that is `{field}`, say `read (type: {field})`")),
+            );
+        }
         let has_only_records = self.has_logs && self.atoms.iter().all(|(_, arity)| arity.is_none());
         (has_only_records && arity.is_some_and(|arity| arity > 0)).then(|| {
             fault.hint(format!("a log's records have named fields, as in `{name}(id: _)`; the built-in tests are `contains`, `matches` and `in`"))
@@ -320,4 +327,11 @@ fn operator_warning(span: Span, name: &str, arity: usize) -> Option<Fault> {
     };
     let fault = Fault::new(Code::UnknownAtom, span, format!("`{name}(...)` is an atom, and no operator"));
     Some(fault.hint(format!("write `{meant}`; for an atom that may be missing, say `absent {name}`")))
+}
+
+/// As `record_type` or `ActionName` may.
+fn may_name_records(field: &str) -> bool {
+    let field = field.to_lowercase();
+    let is_naming = |word: &str| word.starts_with("event") || word.starts_with("action") || word == "kind";
+    field.ends_with("type") || field.split(|c: char| !c.is_alphanumeric()).any(is_naming)
 }

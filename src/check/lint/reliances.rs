@@ -155,6 +155,7 @@ impl Reliances {
             Reliance::HasDateUnlike(form) => {
                 self.constants.iter().filter_map(|text| DateForm::of(text)).any(|other| !form.sorts_with(other))
             }
+            Reliance::Reads(field) => self.fields.contains(field),
             Reliance::Ignores(field) => !self.fields.contains(field),
             Reliance::TreatsAsTime(field) => self.fields_as_times.contains(field),
             Reliance::Orders(field) => self.ordered_fields.contains(field),

@@ -12,7 +12,7 @@ const NOISY_SINGLE_DIGITS: std::ops::RangeInclusive<u32> = 7..=9;
 
 pub(super) struct Rounded {
     pub stamps: Ints,
-    pub step: Number,
+    pub places: u32,
     /// Whether stamps that differed are now equal.
     pub merges: bool,
 }
@@ -24,12 +24,17 @@ pub(super) fn without_noise(stamps: &Ints, terms: &mut Terms) -> Option<Rounded>
         return None;
     }
     let places = (0..=MOST_PLACES).find(|&places| numbers().all(|stamp| nearest(stamp, places).is_some()))?;
-    let rounded = stamps.map(|bits| {
+    let rounded = on_grid(stamps, places, terms);
+    let count = |stamps: &Ints| stamps.iter().collect::<foldhash::HashSet<i64>>().len();
+    Some(Rounded { merges: count(&rounded) < count(stamps), stamps: rounded, places })
+}
+
+/// Each value that is a noisy form of a number with so many places becomes that number.
+pub(super) fn on_grid(values: &Ints, places: u32, terms: &mut Terms) -> Ints {
+    values.map(|bits| {
         let stamp = terms.as_number(Value(bits)).and_then(|stamp| nearest(stamp, places));
         stamp.map_or(bits, |stamp| terms.number(stamp).0)
-    });
-    let count = |stamps: &Ints| stamps.iter().collect::<foldhash::HashSet<i64>>().len();
-    Some(Rounded { merges: count(&rounded) < count(stamps), stamps: rounded, step: Number::decimal(1, places) })
+    })
 }
 
 /// The number with so many places that `stamp` is, or is a noisy form of.

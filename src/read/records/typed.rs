@@ -1,14 +1,15 @@
 //! Records whose time and type fields are known.
 
 use super::lasting::Lasting;
-use super::noise::without_noise;
+use super::noise::{on_grid, without_noise};
 use super::raw::RawTable;
 use super::stamps::{self, Stamps, are_whole};
 use crate::error::{Code, Diagnostic, Place, Result};
 use crate::read::faults::Faults;
 use crate::read::options::Dates;
-use crate::term::{Terms, Value};
+use crate::term::{Number, Terms, Value, quoted_if_needed};
 use crate::trace::{Column, DateUnit, Ints, LogInfo, NAME_FIELD, Postings, Reliance, Rows, Schema, Table, Times};
+use foldhash::HashSet;
 use std::sync::Arc;
 
 /// Those of one file and statement.
@@ -54,7 +55,7 @@ impl Records {
             time.map(|column| stamps::of_table(&table, column, terms, faults)).transpose()?.unzip();
         let until = if let Lasting::Until(column) = lasting { Some(column) } else { None };
         if let (Some(time), Some(Stamps::Read(stamps)), Some(false), None) = (time, &mut stamps, dated, until) {
-            round_noise(&mut table, time, stamps, terms, faults);
+            round_noise(&mut table, [time, time], stamps, terms, faults);
         }
         let written = |column: Option<usize>| Some(table.rows.columns[column.filter(|_| dated == Some(true))?].clone());
         let (dates, end_dates) = (written(time), written(until));
@@ -204,19 +205,42 @@ fn round_spans(
     }
     let mut all = starts.clone();
     all.append((0..len).map(|row| ends.get(row).0).collect());
-    round_noise(table, time, &mut all, terms, faults);
+    round_noise(table, [time, until], &mut all, terms, faults);
     *starts = all.iter().take(len).collect();
     table.rows.columns[until] = (len..all.len()).map(|index| all.get(index)).collect::<Ints>().into();
 }
 
 /// With noise, the step of the clock would be 10^-17, and no window would end on a point.
-fn round_noise(table: &mut RawTable<'_>, time: usize, stamps: &mut Ints, terms: &mut Terms, faults: &mut Faults) {
+fn round_noise(
+    table: &mut RawTable<'_>,
+    [time, until]: [usize; 2],
+    stamps: &mut Ints,
+    terms: &mut Terms,
+    faults: &mut Faults,
+) {
     let Some(rounded) = without_noise(stamps, terms) else { return };
-    let message = format!("the stamps have the noise of floats, and were rounded to a step of {}", rounded.step);
+    let message = format!(
+        "the stamps have the noise of floats, and were rounded to a step of {}",
+        Number::decimal(1, rounded.places)
+    );
     if rounded.merges && table.options.each_record.is_none() {
         let warning = table.remark(Code::Stamps, format!("{message}, which made some of them equal"));
         let hint = "say `read (each_record: true)` to keep their records apart, or `read (each_record: false)` if they are simultaneous";
         faults.doubt(warning.hint(hint), [Reliance::RelatesRecords]);
+    }
+    let moved: HashSet<i64> =
+        stamps.iter().zip(rounded.stamps.iter()).filter_map(|(old, new)| (old != new).then_some(old)).collect();
+    for column in (0..table.rows.columns.len()).filter(|column| ![time, until].contains(column)) {
+        let (field, values) = (table.rows.fields[column].clone(), &mut table.rows.columns[column].values);
+        if table.options.times.contains(&field) {
+            *values = on_grid(values, rounded.places, terms);
+        } else if values.iter().any(|value| moved.contains(&value)) {
+            let warning = table.remark(Code::Stamps, format!("{message}, but the same numbers in `{field}` were not"));
+            let warning =
+                warning.hint(format!("if it holds times, say `read (times: [{}])`", quoted_if_needed(&field)));
+            faults.doubt(warning.clone(), [Reliance::TreatsAsTime(field.clone())]);
+            faults.doubt(warning, [Reliance::Reads(field), Reliance::Reads(table.rows.fields[time].clone())]);
+        }
     }
     faults.note(message);
     table.rows.columns[time] = rounded.stamps.clone().into();
