@@ -134,6 +134,12 @@ optimisations! {
         FollowedAggregates,
     }
 
+    /// Those of following a stream.
+    MONITOR {
+        /// Where the lines of the few keys that may have a new violation show none, the others are not read.
+        ScreenByKeys,
+    }
+
     /// Those of reading files.
     READERS {
         /// A file is cut into chunks that threads parse apart.
@@ -169,7 +175,10 @@ optimisations! {
     }
 }
 
-const COUNT: usize = Optimisation::ENGINE.len() + Optimisation::SIMULATOR.len() + Optimisation::READERS.len();
+const COUNT: usize = Optimisation::ENGINE.len()
+    + Optimisation::SIMULATOR.len()
+    + Optimisation::MONITOR.len()
+    + Optimisation::READERS.len();
 
 /// Which optimisations are off, and whether thresholds are so low that a few rows reach them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

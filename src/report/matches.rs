@@ -13,7 +13,7 @@ use std::io::{Result, Write};
 pub(crate) enum ListFormat {
     /// A table for a terminal
     #[default]
-    #[value(alias = "table")]
+    #[cfg_attr(feature = "cli", value(alias = "table"))]
     Text,
     /// One JSON object a line
     Jsonl,

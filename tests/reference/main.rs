@@ -22,6 +22,7 @@ mod product;
 mod random_formula;
 mod random_story;
 mod recursion;
+mod screening;
 mod series;
 mod story;
 mod value;

@@ -5,6 +5,7 @@ use super::learned::Learned;
 use super::ledger::Ledger;
 use super::pass::{Ending, Pass};
 use super::piece::{ClosedStep, add_frontiers, is_in_order, latest_point, require_order};
+use super::screen::Screen;
 use super::setup::Setup;
 use super::violation::Violation;
 use crate::check::checklist::Checklist;
@@ -16,7 +17,7 @@ use crate::check::outcome::Verdict;
 use crate::check::shown::Bindings;
 use crate::error::Result;
 use crate::eval::Engine;
-use crate::optimisation::threshold;
+use crate::optimisation::{Optimisation, threshold};
 use crate::read::{Backlog, Framing};
 use crate::term::Number;
 use crate::time::Clock;
@@ -38,6 +39,11 @@ pub(super) struct Run {
     read: usize,
     /// Whether the others may make a violation certain.
     is_due: bool,
+    /// Whether they may do so for a keyed query, which the screen has yet to rule out.
+    is_suspect: bool,
+    screen: Screen,
+    /// Whether the screen has spared a pass since the last one.
+    is_screened: bool,
     /// For each query: whether a point that is not settled has its trigger.
     armed: Vec<bool>,
     latest: Option<Number>,
@@ -58,6 +64,9 @@ impl Run {
             backlog,
             read: 0,
             is_due: true,
+            is_suspect: false,
+            screen: Screen::default(),
+            is_screened: false,
             armed: vec![true; setup.evaluated.len()],
             latest: None,
             is_closing: false,
@@ -82,12 +91,36 @@ impl Run {
             learned.is_numbered() || learned.layout.statements.iter().any(|options| options.each_record == Some(true));
         let has_advanced = has_own_points || self.latest != Some(last);
         self.is_due |= !learned.is_numbered() && self.latest.is_none_or(|latest| first < latest);
+        let is_closed = self.closed.is_some_and(|closed| first <= closed.stamp);
         self.latest = self.latest.max(Some(last));
         let mut engine = None;
-        for (query, is_armed) in setup.plans.queries.iter().zip(&mut self.armed) {
+        for ((query, is_armed), is_keyed) in setup.plans.queries.iter().zip(&mut self.armed).zip(&setup.is_keyed) {
             let new = || Engine::new(std::slice::from_ref(arrival), setup.given.spec.slots + 1);
             *is_armed = *is_armed || engine.get_or_insert_with(new).is_triggered(query, 0);
-            self.is_due |= *is_armed && (has_advanced || query.is_eager);
+            let doubt = if *is_keyed && !is_closed { &mut self.is_suspect } else { &mut self.is_due };
+            *doubt |= *is_armed && (has_advanced || query.is_eager);
+        }
+    }
+
+    /// Takes note of the run's own records among new lines, the first of which has this number. Without their trace,
+    /// or unless each is a line, nothing is screened until they are forgotten.
+    pub fn note_keys(&mut self, setup: &Setup, learned: &Learned, arrival: Option<(&Backlog, &Trace, u64)>) {
+        let is_plain = |(_, trace, _): &(_, &Trace, _)| {
+            let has_stamps = trace.log.as_ref().is_some_and(|log| log.time_field.is_some());
+            has_stamps && is_in_order(&trace.tables) && (learned.has_roles_of(trace) || self.read == 0)
+        };
+        match arrival.filter(|_| setup.is_keyed.contains(&true)).filter(is_plain) {
+            Some((lines, trace, first_number)) => self.screen.add(&setup.keying, lines, trace, first_number),
+            None => self.screen = Screen::default(),
+        }
+    }
+
+    /// To be called before [`wants_pass`](Self::wants_pass).
+    pub fn screen(&mut self, setup: &Setup, learned: &Learned) {
+        if std::mem::take(&mut self.is_suspect) && !self.is_due && !self.is_closing {
+            let clears = || self.screen.clears(setup, learned, &self.backlog, &self.ledgers).then_some(());
+            self.is_due = Optimisation::ScreenByKeys.attempt(clears).is_none();
+            self.is_screened |= !self.is_due;
         }
     }
 
@@ -100,7 +133,7 @@ impl Run {
     /// With `is_idle`, there is time for a pass however much it costs.
     pub fn wants_pass(&self, setup: &Setup, is_idle: bool) -> bool {
         let (all, unread) = (self.backlog.text().len(), self.backlog.text().len() - self.read);
-        let may_decide = self.is_closing || self.is_due && unread > 0;
+        let may_decide = self.is_closing || (self.is_due || is_idle && self.is_screened) && unread > 0;
         if setup.kept.is_empty() {
             may_decide || unread > self.read.max(threshold(MOST_UNREAD, 0))
         } else {
@@ -198,7 +231,8 @@ impl Run {
             learned.layout.declare_step(trace.clock.step());
         }
         learned.is_relied_on |= self.forgotten.is_some() || !found.is_empty();
-        (self.read, self.is_due) = (self.backlog.text().len(), false);
+        (self.read, self.is_due, self.is_screened) = (self.backlog.text().len(), false, false);
+        self.screen.catch_up(&self.backlog);
         Ok((self.diagnosed(setup, found, trace.name()), trace))
     }
 

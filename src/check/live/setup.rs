@@ -1,5 +1,6 @@
 //! All that stays the same while a log is followed.
 
+use super::keys::Keying;
 use super::needs;
 use crate::check::checklist::{Checklist, Compiled};
 use crate::check::settings::Settings;
@@ -34,6 +35,17 @@ pub(super) struct Setup {
     pub conjunctions: Vec<(usize, Vec<usize>)>,
     /// Why nothing can be forgotten. Empty if it can.
     pub kept: Vec<Diagnostic>,
+    /// For each query: whether its violations can be screened for. `keying` is that of all such.
+    pub is_keyed: Vec<bool>,
+    pub keying: Keying,
+}
+
+impl StreamSetup {
+    /// Whether records come in order, and each is true at the one point of its stamp.
+    fn has_plain_records(&self) -> bool {
+        let is_plain = |options: &ReadOptions| !options.has_spans() && options.each_record != Some(true);
+        self.lateness == Number::ZERO && matches!(&self.statements[..], [only] if is_plain(only))
+    }
 }
 
 impl Setup {
@@ -70,7 +82,11 @@ impl Setup {
                 Some(needs::of_property(spec, property, needs::reason((*obstacle)?)))
             }),
         );
-        Ok(Setup { given, compiled, plans, evaluated, conjunctions, kept })
+        let keyings = properties.iter().map(|property| Keying::of(property));
+        let keyings: Vec<_> = keyings.map(|own| own.filter(|_| kept.is_empty() && given.has_plain_records())).collect();
+        let (is_keyed, mut keying) = (keyings.iter().map(Option::is_some).collect(), Keying::default());
+        keyings.into_iter().flatten().for_each(|own| keying.add(own));
+        Ok(Setup { given, compiled, plans, evaluated, conjunctions, kept, is_keyed, keying })
     }
 
     pub fn checklist(&self) -> Checklist<'_> {

@@ -134,6 +134,7 @@ impl Stream {
             let earlier = run.backlog.lines();
             run.backlog.push(whole, self.line);
             run.note_arrival(setup, learned, None);
+            run.note_keys(setup, learned, None);
             self.line += run.backlog.lines() - earlier;
         } else {
             let mut arrival = Backlog::default();
@@ -157,12 +158,15 @@ impl Stream {
         self.skipped.first_skipped = self.skipped.first_skipped.take().or_else(|| first.remarks.first_skipped.clone());
         self.is_split |= first.name() != learned.layout.name;
         let mut owners: Vec<(u64, usize)> = Vec::new();
+        let has_line_each = traces.iter().map(|trace| trace.facts() as u64).sum::<u64>() == arrival.lines();
+        let is_screened = has_line_each && arrival.text().len() < LARGE_ARRIVAL;
         for trace in traces {
             if !self.runs.contains_key(trace.name()) {
                 self.runs.insert(trace.name().into(), Run::new(&self.setup, Backlog::default()));
             }
             let Some((position, _, run)) = self.runs.get_full_mut(trace.name()) else { continue };
             run.note_arrival(&self.setup, learned, Some(trace));
+            run.note_keys(&self.setup, learned, is_screened.then_some((arrival, trace, self.line)));
             if self.is_split {
                 owners.extend(by_line(&trace.tables).into_iter().map(|(line, ..)| (line, position)));
             } else {
@@ -180,6 +184,7 @@ impl Stream {
     fn passes(&mut self, is_idle: bool) -> Result<Vec<Violation>> {
         let mut found = Vec::new();
         for position in 0..self.runs.len() {
+            self.learned.iter().for_each(|learned| self.runs[position].screen(&self.setup, learned));
             if self.runs[position].wants_pass(&self.setup, is_idle) {
                 found.extend(self.pass(position, None)?.into_iter().flat_map(|(violations, _)| violations));
             }
