@@ -9,6 +9,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 /// An extended attribute, which says who wrote a file without changing its text or adding to its folder.
+#[cfg(unix)]
 const MARK: &str = "user.tracecheck";
 
 /// Replaces a regular file whole or not at all, and adds to anything else.
@@ -46,8 +47,14 @@ fn write_boxed(path: &Path, mark: Option<&str>, write: Writing<'_>) -> Result<()
     written.map_err(|cause| Error::io(&path.display().to_string(), &cause))
 }
 
+#[cfg(unix)]
 pub(crate) fn mark_of(path: &Path) -> Option<String> {
     String::from_utf8(xattr::get(path, MARK).ok()??).ok()
+}
+
+#[cfg(not(unix))]
+pub(crate) fn mark_of(_path: &Path) -> Option<String> {
+    None
 }
 
 #[cfg(unix)]

@@ -23,6 +23,7 @@ mod manual;
 mod models;
 #[cfg(target_os = "linux")]
 mod mutate;
+#[cfg(unix)]
 mod outputs;
 mod plain_text;
 mod plans;
@@ -35,6 +36,7 @@ mod recursion;
 mod reports;
 mod shards;
 mod slips;
+#[cfg(unix)]
 #[cfg(unix)]
 mod stale_runs;
 mod support;

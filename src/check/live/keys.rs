@@ -40,26 +40,29 @@ impl Keying {
 
     /// Says whether the formula is keyed. A window inside another would have deadlines that no record marks.
     fn take(&mut self, formula: &Formula, key: Var, is_in_window: bool) -> bool {
-        let (window, sought) = match &*formula.kind {
-            Kind::Atom(atom) => {
-                let Arguments::Named(fields) = &atom.args else { return false };
-                let own = fields.iter().find(|(_, pattern)| *pattern == Pattern::Var(key));
-                self.fields.extend(own.map(|(field, _)| field.clone()));
-                return own.is_some();
-            }
-            Kind::Sometime(window, body) => (window, body),
-            Kind::Throughout(Some(window), body) => {
-                let Kind::Not(sought) = &*body.kind else { return false };
-                (window, sought)
-            }
-            other => {
-                let mut children = formula.children().into_iter();
-                return reads_own_point(other) && children.all(|child| self.take(child, key, is_in_window));
-            }
+        if let Kind::Atom(atom) = &*formula.kind {
+            let Arguments::Named(fields) = &atom.args else { return false };
+            let own = fields.iter().find(|(_, pattern)| *pattern == Pattern::Var(key));
+            self.fields.extend(own.map(|(field, _)| field.clone()));
+            return own.is_some();
+        }
+        let Some((window, sought)) = search(formula) else {
+            let mut children = formula.children().into_iter();
+            return reads_own_point(&formula.kind) && children.all(|child| self.take(child, key, is_in_window));
         };
         self.deadlines.extend(window.high.filter(|_| window.is_future()));
         !is_in_window && is_in_stamps(window) && needs_record(sought) && self.take(sought, key, true)
     }
+}
+
+/// The window of `once`, `eventually` or `never`, and what is looked for in it.
+fn search(formula: &Formula) -> Option<(&Window, &Formula)> {
+    if let Kind::Throughout(Some(window), body) = &*formula.kind
+        && let Kind::Not(sought) = &*body.kind
+    {
+        return Some((window, sought));
+    }
+    if let Kind::Sometime(window, sought) = &*formula.kind { Some((window, sought)) } else { None }
 }
 
 fn reads_own_point(kind: &Kind) -> bool {
