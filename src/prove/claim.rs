@@ -1,7 +1,7 @@
 //! An interlevel relation in two-valued logic: what the children say, and the ways in which the parent can fail.
 
 use crate::logic::{Id, Logic, Node, Reading, Translator};
-use crate::spec::{Expr, Moment, Property, Var};
+use crate::spec::{Moment, Property, Var};
 use crate::term::Number;
 use crate::time::{Bound, Window};
 use indexmap::IndexSet;
@@ -158,7 +158,7 @@ impl Claim {
     /// Whether its truth can depend on the stamps of the points, and not only on their order.
     pub fn reads_stamps(&self) -> bool {
         let compares_stamps =
-            |&id: &Id| matches!(self.logic.node(id), Node::Relation(_, a, b) if has_stamp(a) || has_stamp(b));
+            |&id: &Id| matches!(self.logic.node(id), Node::Relation(_, a, b) if a.has_stamp() || b.has_stamp());
         self.windows().any(|window| window.low.or(window.high).is_some()) || self.formulas.iter().any(compares_stamps)
     }
 
@@ -176,10 +176,6 @@ impl Claim {
     fn widest_goal(&self) -> i64 {
         self.goals.iter().map(|&goal| self.reach(goal)).max().unwrap_or(0)
     }
-}
-
-fn has_stamp(expr: &Expr) -> bool {
-    matches!(expr, Expr::Stamp(_)) || expr.parts().iter().any(has_stamp)
 }
 
 fn as_goal(logic: &Logic, id: Id) -> Placed {

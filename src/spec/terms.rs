@@ -116,6 +116,10 @@ impl Expr {
         if let Expr::Const(term) = self { Some(term) } else { None }
     }
 
+    pub fn has_stamp(&self) -> bool {
+        matches!(self, Expr::Stamp(_)) || self.parts().iter().any(Expr::has_stamp)
+    }
+
     /// The point at which an interval starts, if this is a variable of the sort `interval`.
     pub fn interval_start(&self) -> Option<Moment> {
         let Expr::Apply(Function::IntervalNumber, args) = self else { return None };

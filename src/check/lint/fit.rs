@@ -2,7 +2,7 @@
 
 use super::demands::{Demand, Need};
 use super::sites::Site;
-use super::vocabulary::{Fit, Misfit};
+use super::vocabulary::{Fit, Misfit, absence_hint};
 use crate::error::nearest;
 use crate::eval::Probe;
 use crate::term::{Function, RECORD, Term, Terms, Value, View};
@@ -244,7 +244,7 @@ impl Demand {
         let ends_alike = || known.iter().map(String::as_str).find(|path| path.ends_with(&format!(".{field}")));
         let hint = match nearest(field, known.iter().map(String::as_str)).or_else(ends_alike) {
             Some(near) => format!("did you mean `{near}`?"),
-            None => format!("if it is meant to be absent, say `absent {}`", crate::term::quoted_if_needed(field)),
+            None => absence_hint(field),
         };
         Fit::No(Misfit::new(format!("no object in {} has the field `{field}`", sample.site.label), hint))
     }

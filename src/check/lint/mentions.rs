@@ -1,7 +1,7 @@
 //! Warnings about names that the properties use and the traces lack, or the other way round.
 
 use super::likeness::{is_misspelling, look_alike};
-use super::vocabulary::{Content, FieldOf, Vocabulary};
+use super::vocabulary::{Content, FieldOf, Vocabulary, absence_hint};
 use crate::error::{Allowed, Code, nearest};
 use crate::spec::Mention;
 use crate::syntax::{Fault, PREFIXES, Span};
@@ -125,8 +125,6 @@ impl Vocabulary {
     }
 
     fn warning(&self, span: Span, mention: &Mention, declared: &HashSet<String>) -> Option<Fault> {
-        let expected =
-            |name: &str| format!("if it is meant to be absent, say `absent {}`", crate::term::quoted_if_needed(name));
         match mention {
             Mention::Atom(name, _)
             | Mention::Field(name)
@@ -147,10 +145,10 @@ impl Vocabulary {
                         let outer = crate::term::quoted_if_needed(outer);
                         fault.hint(format!(
                             "if `{outer}` holds JSON inside a text, say `read (json: {outer})`; {}",
-                            expected(name)
+                            absence_hint(name)
                         ))
                     }
-                    None => fault.hint(expected(name)).offer(nearest(name, self.fields.iter().map(String::as_str))),
+                    None => fault.hint(absence_hint(name)).offer(nearest(name, self.fields.iter().map(String::as_str))),
                 }
             }),
             Mention::FieldOf(name, field, is_plain) => {
@@ -168,7 +166,7 @@ impl Vocabulary {
             }),
             Mention::Quoted(text) => self.respelling(text).map(|near| {
                 Fault::new(Code::UnknownValue, span, format!("no trace has the value {text:?}"))
-                    .hint(format!("did you mean {near:?}? Or {}", expected(text)))
+                    .hint(format!("did you mean {near:?}? Or {}", absence_hint(text)))
             }),
             // On one clock, traces go by names such as `trace1`.
             Mention::Constant(name)
@@ -179,7 +177,7 @@ impl Vocabulary {
             Mention::Constant(name) => (!self.constants.contains(name)).then(|| {
                 let place = if self.has_logs { " in a field that the properties read" } else { "" };
                 Fault::new(Code::UnknownValue, span, format!("no trace has the value `{name}`{place}"))
-                    .hint(format!("if it is a variable, bind it; {}", expected(name)))
+                    .hint(format!("if it is a variable, bind it; {}", absence_hint(name)))
                     .offer(self.respelling(name).map(crate::term::quoted_if_needed).as_deref())
             }),
             Mention::Hides(name, what) => {
@@ -234,8 +232,7 @@ impl Vocabulary {
                 ),
                 None if self.fields.contains(field) => {
                     let name = name.as_ref().filter(|name| self.atoms.contains(&((*name).clone(), None)))?;
-                    let absent =
-                        format!("if it is meant to be absent, say `absent {}`", crate::term::quoted_if_needed(field));
+                    let absent = absence_hint(field);
                     (
                         Code::UnknownField,
                         format!("no `{name}` record has the field `{field}`"),

@@ -123,7 +123,7 @@ impl Reliances {
                 self.add_constant(term);
             }
         }
-        let has_stamp = sides.into_iter().any(has_stamp);
+        let has_stamp = sides.into_iter().any(Expr::has_stamp);
         self.measures_time |= has_stamp;
         if has_stamp || has_time_constant || fields.iter().any(|field| stamp_fields.contains(&field)) {
             self.fields_as_times.extend(fields.iter().cloned());
@@ -241,7 +241,7 @@ fn own_atoms(formula: &Formula) -> Option<usize> {
     let inside: usize = counts.iter().sum();
     match &*formula.kind {
         Kind::Atom(_) => Some(1),
-        Kind::Relation(_, a, b) if has_stamp(a) || has_stamp(b) => None,
+        Kind::Relation(_, a, b) if a.has_stamp() || b.has_stamp() => None,
         Kind::Bool(_) | Kind::Relation(..) | Kind::Match(..) | Kind::Member(..) => Some(0),
         // Either of some records is as good as one.
         Kind::Or(_) => counts.into_iter().max(),
@@ -259,10 +259,6 @@ fn own_atoms(formula: &Formula) -> Option<usize> {
         | Kind::Call(_)
         | Kind::Verdict(..) => None,
     }
-}
-
-fn has_stamp(expr: &Expr) -> bool {
-    matches!(expr, Expr::Stamp(_)) || expr.parts().iter().any(has_stamp)
 }
 
 fn covers_any(span: Span, others: &[Span]) -> bool {

@@ -2,13 +2,18 @@
 
 use super::likeness::{is_misspelling, look_alike};
 use crate::spec::Words;
-use crate::term::{Term, Value, View};
+use crate::term::{Term, Value, View, quoted_if_needed};
 use crate::trace::{Schema, Table, Trace};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The name of some records, or `None` for all records, and one of their fields.
 pub(super) type FieldOf = (Option<String>, String);
+
+/// For a name that no trace has.
+pub(super) fn absence_hint(name: &str) -> String {
+    format!("if it is meant to be absent, say `absent {}`", quoted_if_needed(name))
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -1,6 +1,5 @@
 //! Variables and their sorts.
 
-use super::runnable::has_stamp;
 use super::{Lowered, Lowerer, Position};
 use crate::error::{Code, nearest};
 use crate::spec::names::BUILT_IN_SORTS;
@@ -78,7 +77,7 @@ impl Lowerer<'_> {
             if sort.is_some() {
                 return Ok(sort.cloned());
             }
-            is_time = has_stamp(&operand.expr);
+            is_time = operand.expr.has_stamp();
         }
         if is_time {
             let time = Name { text: "time".into(), quoted: false, span: bound.span };

@@ -1,6 +1,5 @@
 //! Connectives, comparisons, and the names that stand for formulas.
 
-use super::runnable::has_stamp;
 use super::{Lowered, Lowerer, Position};
 use crate::error::Code;
 use crate::spec::names::Meaning;
@@ -243,7 +242,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn is_time(&self, value: &Expr) -> bool {
-        matches!(value, Expr::Var(var) if var.role == Role::Stamp || self.stamp_vars.contains(var)) || has_stamp(value)
+        matches!(value, Expr::Var(var) if var.role == Role::Stamp || self.stamp_vars.contains(var)) || value.has_stamp()
     }
 
     pub(super) fn date_as_stamp(&mut self, term: Term, span: Span) -> Term {

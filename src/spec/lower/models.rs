@@ -1,6 +1,6 @@
 //! Rules and given facts, in the form in which they are run.
 
-use super::runnable::{has_stamp, runnable, runnable_binder, stamp_in_effect};
+use super::runnable::{runnable, runnable_binder, stamp_in_effect};
 use super::values::equation;
 use super::{Lowered, Lowerer, Position};
 use crate::error::Code;
@@ -156,7 +156,7 @@ impl Lowerer<'_> {
         let outer = self.hoisted.len();
         let number = self.number(written);
         let plain = self.hoisted.drain(outer..).count() == 0;
-        number.and_then(|number| match plain && !has_stamp(&number) {
+        number.and_then(|number| match plain && !number.has_stamp() {
             true => Ok(number),
             false => Err(Fault::new(Code::Model, written.span, "only arithmetic can stand here")
                 .hint("work it out in the cause, as `P = ...`")),
@@ -257,7 +257,7 @@ impl Lowerer<'_> {
                     "an effect is made of atoms, `~atom`, `&`, `forall`, `exists` and `chance(0.3 => a, else => b)`";
                 return Err(Fault::new(Code::Model, span, "this cannot be brought about").hint(hint));
             };
-            if has_stamp(&atom) { Err(stamp_in_effect(span)) } else { Ok(Effect::Set { atom, truth, span }) }
+            if atom.has_stamp() { Err(stamp_in_effect(span)) } else { Ok(Effect::Set { atom, truth, span }) }
         })
     }
 

@@ -2,12 +2,8 @@
 
 use super::Lowered;
 use crate::error::Code;
-use crate::spec::{Atom, Binder, Expr, Formula, Kind, Role, Source};
+use crate::spec::{Atom, Binder, Formula, Kind, Role, Source};
 use crate::syntax::{Fault, Span};
-
-pub(super) fn has_stamp(expr: &Expr) -> bool {
-    matches!(expr, Expr::Stamp(_)) || expr.parts().iter().any(has_stamp)
-}
 
 pub(super) fn stamp_in_effect(span: Span) -> Fault {
     Fault::new(Code::Model, span, "a rule can read only `now`, and only in its cause")
@@ -52,7 +48,7 @@ pub(super) fn runnable(formula: &Formula, reads_state: bool) -> Lowered<()> {
                 .hint("derive it by rules of its own, one step at a time"));
         }
         Kind::Order(..) | Kind::With(_, Source::Now, _) => return Err(stamp_in_effect(span)),
-        Kind::Relation(_, a, b) if has_stamp(a) || has_stamp(b) => return Err(stamp_in_effect(span)),
+        Kind::Relation(_, a, b) if a.has_stamp() || b.has_stamp() => return Err(stamp_in_effect(span)),
         Kind::With(_, Source::Aggregate { op, .. }, _) if !op.is_pointwise() => return Err(reads_other_points(span)),
         Kind::Forall(binders, _) | Kind::Exists(binders, _) | Kind::With(_, Source::Aggregate { binders, .. }, _) => {
             binders.iter().try_for_each(runnable_binder)?;
