@@ -138,6 +138,8 @@ optimisations! {
     MONITOR {
         /// Where the lines of the few keys that may have a new violation show none, the others are not read.
         ScreenByKeys,
+        /// The records of a long step are screened while it lasts, so that little is left for its end.
+        ScreenAhead,
     }
 
     /// Those of reading files.

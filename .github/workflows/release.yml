@@ -41,7 +41,7 @@ jobs:
         with:
           target: ${{ matrix.target }}
           manylinux: "2_28"
-          args: --profile dist --out dist
+          args: --locked --profile dist --out dist
       - name: Try the wheel
         run: |
           python -m pip install --no-index dist/*.whl

@@ -65,7 +65,8 @@ fn watched(properties: &str, events: &[Value]) -> Vec<Vec<String>> {
 
 #[test]
 fn screening_delays_no_violation() {
-    let mut spared = 0;
+    let (mut spared, mut ahead) = (0, 0);
+    let unscreened = Switches::TINY.without(Optimisation::ScreenByKeys).without(Optimisation::ScreenAhead);
     for seed in 0..150 {
         let dice = &mut Dice::of_seed(seed);
         let mut properties = property("P", if seed % 5 == 0 { OTHERS } else { KEYED }, dice);
@@ -75,9 +76,11 @@ fn screening_delays_no_violation() {
         properties += if dice.one_in(5) { "read (split: of)" } else { "read (split: [])" };
         let events = events(dice);
         let (screened, counters) = Switches::TINY.run(|| watched(&properties, &events));
-        let (plain, _) = Switches::TINY.without(Optimisation::ScreenByKeys).run(|| watched(&properties, &events));
+        let (plain, _) = unscreened.run(|| watched(&properties, &events));
         assert_eq!(screened, plain, "seed {seed}: {properties}");
         spared += counters.of(Optimisation::ScreenByKeys);
+        ahead += counters.of(Optimisation::ScreenAhead);
     }
+    assert!(ahead > 300, "only {ahead} batches were screened ahead");
     assert!(spared > 1000, "only {spared} passes were spared");
 }

@@ -122,6 +122,11 @@ impl Run {
             self.is_due = Optimisation::ScreenByKeys.attempt(clears).is_none();
             self.is_screened |= !self.is_due;
         }
+        // A caller who ends each step gets a pass there anyway.
+        if !self.is_due && self.closed.is_none() && self.armed.contains(&true) {
+            let clears = || self.screen.clears_ahead(setup, learned, &self.backlog, &self.ledgers).then_some(());
+            Optimisation::ScreenAhead.attempt(clears);
+        }
     }
 
     /// It counts only if a pass follows before the next record, and none is made if no violation can come of it.
