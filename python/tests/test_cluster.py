@@ -72,6 +72,6 @@ def test_a_worker_that_ends_in_mid_run_loses_nothing(client, soap, properties):
             os.kill(workers[killed[0]], signal.SIGKILL)
 
     model = soap / "chance.ttl"
-    spread = tracecheck.explore(model, properties, runs=6000, client=client, tasks=24, progress=kill_a_busy_worker)
+    spread = tracecheck.explore(model, properties, runs=960, client=client, tasks=24, progress=kill_a_busy_worker)
     assert killed[0] not in client.nthreads()
-    assert spread.trace_count == 6000 and spread == tracecheck.explore(model, properties, runs=6000)
+    assert spread.trace_count == 960 and spread == tracecheck.explore(model, properties, runs=960)

@@ -22,11 +22,10 @@ sweep = tracecheck.explore(story, runs=4, sweep={"Luck": [0, 1]})
 assert [group.rate for group in sweep.groups if group.property == "AllFed"] == [0, 1]
 
 comparison = tracecheck.compare(here / "brief.json", tracecheck.explore(story, runs=30, set={"Luck": 0}))
-assert [change.change for change in comparison.changes if change.property == "AllFed"] == ["worse"]
+assert comparison.changes["AllFed"].change == "worse"
 
 report = tracecheck.verify(trace, story, baseline=here / "baseline.json", explain="Cheap")
-summaries = {summary.property: summary for summary in report.properties}
-assert (report["Prompt"].known, summaries["Cheap"].evidence.applied) == (1, 12)
+assert (report["Prompt"].known, report.properties["Cheap"].evidence.applied) == (1, 12)
 
 monitor = tracecheck.Monitor("property P: forall X. always (asks(who: X) => eventually[0,5] answers(who: X))")
 assert monitor.push({"time": 1, "type": "asks", "who": "ann"}) + monitor.end_step() == []
