@@ -192,7 +192,7 @@ impl<'s> Checker<'s> {
         self
     }
 
-    /// Checks only one part of the inputs or seeds. The reports of all the parts [merge](Report::merge) into that of the
+    /// Checks only one part of the inputs or seeds. The reports of all the parts [merge](crate::Report::merge) into that of the
     /// whole, and only then are `rate(...)`, the warnings about names and what is denied decided.
     pub fn shard(mut self, shard: Shard) -> Self {
         self.shard = Some(shard);
