@@ -84,6 +84,13 @@ fn usage(message: String, hint: &str) -> Error {
     Diagnostic::new(Code::Usage, message).hint(hint).into()
 }
 
+fn too_many() -> Error {
+    usage(
+        format!("more than {MOST_EXPECTED} values are expected"),
+        "give a smaller sort, or measure one variable at a time",
+    )
+}
+
 /// `asked` is `spec` with the query.
 fn goal(spec: &Spec, asked: &Spec, expected: &Expected) -> Result<Goal> {
     let binders = asked.properties.last().into_iter().flat_map(|denial| &denial.parts[0].binders);
@@ -130,7 +137,7 @@ fn goal(spec: &Spec, asked: &Spec, expected: &Expected) -> Result<Goal> {
         return Err(usage("a threshold needs expected values".into(), "give them with `--expect`"));
     }
     if !goal.is_within_limit() {
-        return Err(usage(format!("more than {MOST_EXPECTED} values are expected"), "measure one variable at a time"));
+        return Err(too_many());
     }
     Ok(goal)
 }
@@ -155,6 +162,9 @@ fn written_sorts(asked: &Spec) -> Vec<(String, String)> {
 /// Those that it has on any trace.
 fn members(spec: &Spec, sort: &str) -> Result<Vec<Shown>> {
     let found = Checker::new(spec).find(&format!("X: {sort} where true"), Some(MOST_EXPECTED + 1), [Trace::blank()])?;
+    if found.errors.iter().any(|error| error.code == Code::Budget.name()) {
+        return Err(too_many());
+    }
     Error::unless_empty(found.errors)?;
     Ok(found.rows.into_iter().filter_map(|mut row| row.pop()).collect())
 }

@@ -224,7 +224,7 @@ impl<'a, 't> Examiner<'a, 't> {
             .properties
             .iter()
             .filter(|owner| owner.span == property.span || owner.formula.span.covers(property.span));
-        let mismatch = counts.type_mismatch.as_ref().map(|text| type_mismatch(property, text));
+        let mismatch = counts.type_mismatch.as_ref().map(|text| type_mismatch(property, text, spec));
         let several = counts.several.as_ref().map(|several| several_values(property, several, spec));
         let is_allowed = |warning: &Fault| owners.clone().any(|owner| owner.allowed.has(warning.code));
         let warnings = mismatch.into_iter().chain(several).filter(|warning| !is_allowed(warning));

@@ -48,6 +48,7 @@ fn a_question_that_measures_nothing_is_refused() {
         ("knot(name: K)", "--min-coverage 90%", "needs expected values"),
         ("knot(name: K, who: P)", "--expect hall", "one of the variables K, P"),
         ("knot(name: K)", "--expect ,", "no value is expected"),
+        ("K: 1..1000000000000 where knot(name: K)", "", "more than 1000000 values are expected"),
     ] {
         story().ask(&format!("coverage runs story.ttl {options}"), pattern).exits(2).complains(complaint);
     }

@@ -301,3 +301,16 @@ fn a_field_that_had_the_noise_of_the_stamps_is_warned_of_until_it_is_read_as_a_t
         assert_eq!(run("read (times: [exit])").exits(1).json()["warnings"], json!([]), "{formula}");
     }
 }
+
+#[test]
+fn a_pattern_from_the_log_that_is_no_regular_expression_is_warned_of() {
+    for test in ["matches(T, P)", "capture(T, P) != ''"] {
+        let run = |pattern: &str| {
+            let log = format!("time,type,text,pattern\n1,says,a(b,{pattern}\n");
+            let properties = format!("property Clean: forall T, P. never (says(text: T, pattern: P) & {test})");
+            Folder::with(&[("l.csv", &log), ("p.ttl", &properties)]).run("verify l.csv p.ttl --format json")
+        };
+        assert!(told(&run("a(").exits(0).json()["warnings"][0]).contains("\"a(\" as a regular expression"), "{test}");
+        assert_eq!(run("a.").exits(1).json()["warnings"], json!([]), "{test}");
+    }
+}

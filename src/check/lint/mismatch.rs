@@ -2,12 +2,15 @@
 
 use crate::error::Code;
 use crate::eval::Several;
-use crate::spec::{Kind, Property, Source, Spec};
+use crate::spec::{Expr, Kind, Property, Relation, Source, Spec, TextFunction};
 use crate::syntax::Fault;
 use crate::term::date::iso;
+use regex::Regex;
 
-pub(crate) fn type_mismatch(property: &Property, text: &str) -> Fault {
-    let (kind, hint) = if text.starts_with(['[', '(', '{']) {
+pub(crate) fn type_mismatch(property: &Property, text: &str, spec: &Spec) -> Fault {
+    let (kind, hint) = if takes_patterns(property, spec) && Regex::new(text).is_err() {
+        ("a regular expression", "it is none, or too large a one; `contains` looks for a text as it stands")
+    } else if text.starts_with(['[', '(', '{']) {
         (
             "a list or a number",
             "if its field holds JSON or a Python list, give its `read` statement the option `json: FIELD`, as in `read (json: FIELD)`",
@@ -23,6 +26,23 @@ pub(crate) fn type_mismatch(property: &Property, text: &str) -> Fault {
     let text: String = text.chars().take(60).collect();
     let message = format!("`{}` uses the text {text:?} as {kind}, which makes that comparison false", property.name);
     Fault::new(Code::WrongKind, property.span, message).hint(hint)
+}
+
+/// Whether a regular expression of the property comes from the trace.
+fn takes_patterns(property: &Property, spec: &Spec) -> bool {
+    fn captures(expr: &Expr) -> bool {
+        matches!(expr, Expr::OfText(TextFunction::Capture, args) if args[1].as_const().is_none())
+            || expr.parts().iter().any(captures)
+    }
+    let mut found = false;
+    for (owner, _) in spec.reached(property) {
+        owner.formula.walk(&mut |formula| {
+            if let Kind::Relation(relation, a, b) = &*formula.kind {
+                found |= *relation == Relation::Matches && b.as_const().is_none() || captures(a) || captures(b);
+            }
+        });
+    }
+    found
 }
 
 pub(crate) fn several_values(property: &Property, several: &Several, spec: &Spec) -> Fault {

@@ -1,12 +1,12 @@
 //! The values of the variables, and of expressions over them.
 
 use super::intervals::Intervals;
+use super::regexes::Regexes;
 use crate::eval::index::Key;
 use crate::spec::{Expr, Moment, Var};
 use crate::term::{Function, Number, Term, Terms, Value};
 use crate::time::Clock;
 use foldhash::HashMap;
-use regex::Regex;
 use smallvec::SmallVec;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -17,8 +17,7 @@ pub(crate) struct Bindings {
     pub terms: Terms,
     /// By the slot of the variable.
     pub env: Vec<Value>,
-    /// By their text. `None` for one that is no regular expression.
-    pub(super) regexes: RefCell<HashMap<String, Option<Regex>>>,
+    pub(super) regexes: RefCell<Regexes>,
     /// By the id of their partition.
     pub intervals: HashMap<u32, Rc<Intervals>>,
     /// The earliest that has been met.

@@ -24,6 +24,7 @@ mod memo_table;
 mod point;
 mod portion;
 mod recursion;
+mod regexes;
 mod relation;
 mod scope;
 mod series;
