@@ -94,6 +94,10 @@ impl Diagnostic {
         Diagnostic { code: code.name().into(), message: message.into(), place: None, hint: None }
     }
 
+    pub(crate) fn empty_trace(name: &str) -> Diagnostic {
+        Diagnostic::new(Code::NoTrace, NO_POINT).in_file(name).hint("nothing passes by being empty")
+    }
+
     pub(crate) fn is_allowed(&self, allowed: Allowed) -> bool {
         Code::named(&self.code).is_some_and(|code| allowed.has(code))
     }

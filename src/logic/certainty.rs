@@ -4,7 +4,7 @@
 
 use super::node::{Aggregate, Id, Node, Source};
 use super::store::Logic;
-use crate::spec::{AggregateOp, Arguments, Atom, Comparison, Expr, Moment, Pattern, Role, Universe, Var};
+use crate::spec::{AggregateOp, Arguments, Atom, Comparison, Moment, Pattern, Role, Universe, Var};
 use crate::time::Window;
 use foldhash::HashMap;
 
@@ -46,13 +46,10 @@ pub(super) fn ahead(window: Window) -> Option<Window> {
 
 /// Whether a leaf names this point.
 pub(super) fn names(node: &Node, moment: Moment) -> bool {
-    fn has(expr: &Expr, moment: Moment) -> bool {
-        *expr == Expr::Stamp(moment) || expr.parts().iter().any(|part| has(part, moment))
-    }
     if let Node::Relation(_, a, b) | Node::Member(_, Universe::Range(a, b)) = node {
-        has(a, moment) || has(b, moment)
+        a.has_stamp_of(moment) || b.has_stamp_of(moment)
     } else if let Node::Match(value, _) = node {
-        has(value, moment)
+        value.has_stamp_of(moment)
     } else {
         // The first point of what is kept is never asked about, so only the last can be in the wrong order.
         matches!(node, Node::Order(_, a, b) if moment == Moment::Last && [a, b].contains(&&moment))

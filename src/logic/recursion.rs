@@ -57,19 +57,12 @@ impl Logic {
 
     /// A formula that stands twice, as in `becomes`, binds the same variables twice.
     fn binds_any(&self, id: Id, vars: &Vars) -> bool {
-        let mut seen = indexmap::IndexSet::from([id]);
-        let mut next = 0;
-        while let Some(node) = seen.get_index(next).filter(|_| !vars.is_empty()).map(|id| self.node(*id)) {
-            let is_bound = |own: &[_]| own.iter().any(|var| vars.contains(var));
-            if matches!(node, Node::Exists(own, _) if is_bound(own))
+        let is_bound = |own: &[_]| own.iter().any(|var| vars.contains(var));
+        let binds = |node: &Node| {
+            matches!(node, Node::Exists(own, _) if is_bound(own))
                 || matches!(node, Node::With(_, Source::Aggregate(aggregate), _) if is_bound(&aggregate.vars))
-            {
-                return true;
-            }
-            seen.extend(node.children());
-            next += 1;
-        }
-        false
+        };
+        !vars.is_empty() && self.any_within(&[id], binds)
     }
 
     /// A formula that implies `body` wherever `own` was true one point earlier. In a monotone circle, `own` lasts

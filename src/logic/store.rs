@@ -39,6 +39,20 @@ impl Logic {
         &self.nodes[id.0]
     }
 
+    /// Whether one of these formulas, or one inside them, passes the test. Each is tested once, however often it stands.
+    pub fn any_within(&self, roots: &[Id], test: impl Fn(&Node) -> bool) -> bool {
+        let mut seen: IndexSet<Id> = roots.iter().copied().collect();
+        let mut next = 0;
+        while let Some(node) = seen.get_index(next).map(|id| self.node(*id)) {
+            if test(node) {
+                return true;
+            }
+            seen.extend(node.children());
+            next += 1;
+        }
+        false
+    }
+
     pub fn free(&self, id: Id) -> &Vars {
         &self.dependencies[id.0].free
     }

@@ -116,8 +116,17 @@ impl Expr {
         if let Expr::Const(term) = self { Some(term) } else { None }
     }
 
+    /// Whether it passes the test, or a part of it at any depth does.
+    pub fn any(&self, test: &impl Fn(&Expr) -> bool) -> bool {
+        test(self) || self.parts().iter().any(|part| part.any(test))
+    }
+
     pub fn has_stamp(&self) -> bool {
-        matches!(self, Expr::Stamp(_)) || self.parts().iter().any(Expr::has_stamp)
+        self.any(&|part| matches!(part, Expr::Stamp(_)))
+    }
+
+    pub fn has_stamp_of(&self, moment: Moment) -> bool {
+        self.any(&|part| *part == Expr::Stamp(moment))
     }
 
     /// The point at which an interval starts, if this is a variable of the sort `interval`.
@@ -150,7 +159,7 @@ impl Expr {
     }
 
     pub fn reads_now(&self) -> bool {
-        *self == Expr::Stamp(Moment::Now) || self.parts().iter().any(Expr::reads_now)
+        self.has_stamp_of(Moment::Now)
     }
 
     /// With each variable, constant and stamp replaced.

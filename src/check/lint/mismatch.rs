@@ -30,15 +30,14 @@ pub(crate) fn type_mismatch(property: &Property, text: &str, spec: &Spec) -> Fau
 
 /// Whether a regular expression of the property comes from the trace.
 fn takes_patterns(property: &Property, spec: &Spec) -> bool {
-    fn captures(expr: &Expr) -> bool {
-        matches!(expr, Expr::OfText(TextFunction::Capture, args) if args[1].as_const().is_none())
-            || expr.parts().iter().any(captures)
-    }
+    let captures =
+        |expr: &Expr| matches!(expr, Expr::OfText(TextFunction::Capture, args) if args[1].as_const().is_none());
     let mut found = false;
     for (owner, _) in spec.reached(property) {
         owner.formula.walk(&mut |formula| {
             if let Kind::Relation(relation, a, b) = &*formula.kind {
-                found |= *relation == Relation::Matches && b.as_const().is_none() || captures(a) || captures(b);
+                found |=
+                    *relation == Relation::Matches && b.as_const().is_none() || a.any(&captures) || b.any(&captures);
             }
         });
     }

@@ -10,7 +10,7 @@ use crate::check::checklist::Checklist;
 use crate::check::collect::Collector;
 use crate::check::lint::Cleared;
 use crate::check::outcome::Report;
-use crate::error::{Code, Diagnostic, Error, NO_POINT, Place, Result};
+use crate::error::{Code, Diagnostic, Place, Result};
 use crate::optimisation::threshold;
 use crate::read::{Backlog, Framing, Layout, MAX_RECORD_BYTES};
 use crate::term::Number;
@@ -251,7 +251,7 @@ impl Stream {
         if let Some(whole) = short_log.filter(|_| ending == Ending::Ended) {
             let traces = match &learned {
                 Some(learned) if !whole.is_empty() => learned.layout.read_whole(&whole, &setup.context())?,
-                _ => return Err(empty(&setup)),
+                _ => return Err(Diagnostic::empty_trace(&setup.given.name).into()),
             };
             let mut turn = checklist.turn(traces.len() > 1);
             turn.is_sampled = setup.given.settings.options.timelines;
@@ -260,7 +260,7 @@ impl Stream {
             learned.iter().filter(|_| ending == Ending::Ended).try_for_each(Learned::require_roles)?;
             let count = pieces.iter().flatten().count();
             if count == 0 {
-                return Err(empty(&setup));
+                return Err(Diagnostic::empty_trace(&setup.given.name).into());
             }
             for (run, mut piece) in runs.into_values().zip(pieces).filter_map(|(run, piece)| Some((run, piece?))) {
                 if skipped.skipped_lines > 0 {
@@ -290,8 +290,4 @@ impl Stream {
         }
         Ok((found, report))
     }
-}
-
-fn empty(setup: &Setup) -> Error {
-    Diagnostic::new(Code::NoTrace, NO_POINT).in_file(&setup.given.name).hint("nothing passes by being empty").into()
 }

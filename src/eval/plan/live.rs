@@ -6,7 +6,7 @@ use super::types::{Filter, Generator};
 use crate::logic::{Carry, Certainty, Id, Lookback, Node, Obstacle, Reading, Translator, Vars};
 use crate::spec::{Moment, Part, Property, Role, Var};
 use crate::time::Clock;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// They are those of one compiler, and need an engine with one more variable than the spec has.
@@ -159,8 +159,8 @@ impl Builder {
             whole.iter().map(|own| if is_settling { logic.trigger(own.counted.violated) } else { always }).collect();
         let trigger = logic.or(triggers);
         let is_eager = !is_settling || whole.iter().any(|own| logic.is_eager(own.counted.violated));
-        let counts_steps = below(planner, &roots).into_iter().any(|id| {
-            matches!(planner.logic.node(id), Node::Reach(window, _) | Node::Until(window, ..)
+        let counts_steps = logic.any_within(&roots, |node| {
+            matches!(node, Node::Reach(window, _) | Node::Until(window, ..)
                 if window.low.iter().chain(&window.high).any(|bound| bound.steps != 0))
         });
         let of = |parts| Query {
@@ -254,15 +254,4 @@ fn plain_plan(planner: &mut Planner, part: &Part, own: &Formulas, unrestricted: 
         planner.filter(some).plan
     });
     plan
-}
-
-/// The formulas, and all those inside them.
-fn below(planner: &Planner, roots: &[Id]) -> BTreeSet<Id> {
-    let (mut seen, mut todo) = (BTreeSet::new(), roots.to_vec());
-    while let Some(id) = todo.pop() {
-        if seen.insert(id) {
-            todo.extend(planner.logic.node(id).children());
-        }
-    }
-    seen
 }

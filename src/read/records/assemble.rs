@@ -11,7 +11,7 @@ use super::runs::several_runs;
 use super::split::split;
 use super::steps::{declared_step, stepped_clock};
 use super::typed::Records;
-use crate::error::{Code, Diagnostic, NO_POINT, Result};
+use crate::error::{Code, Diagnostic, Result};
 use crate::read::options::Step;
 use crate::term::{Strings, Terms, Value};
 use crate::time::Clock;
@@ -19,10 +19,6 @@ use crate::trace::{DateUnit, Doubt, Ints, IntsBuilder, LogInfo, Reliance, Remark
 use indexmap::IndexSet;
 use std::borrow::Cow;
 use std::sync::Arc;
-
-fn empty(name: &str) -> Diagnostic {
-    Diagnostic::new(Code::NoTrace, NO_POINT).in_file(name).hint("nothing passes by being empty")
-}
 
 pub(crate) fn assemble(name: &str, log: RawLog<'_>) -> Result<Vec<Trace>> {
     let RawLog { mut terms, mut tables, mut faults, is_typed, is_sequence, in_seconds, .. } = log;
@@ -54,7 +50,7 @@ pub(crate) fn assemble(name: &str, log: RawLog<'_>) -> Result<Vec<Trace>> {
     let parts = split(&all, &split_fields, &assembly.terms)?;
     let traces: Vec<Trace> =
         parts.map(|(label, records)| assembly.trace(format!("{name}#{label}"), records)).collect::<Result<_>>()?;
-    if traces.is_empty() { Err(empty(name).into()) } else { Ok(traces) }
+    if traces.is_empty() { Err(Diagnostic::empty_trace(name).into()) } else { Ok(traces) }
 }
 
 /// Not every record need have a place, but a field that none has is misspelt.
@@ -84,7 +80,7 @@ struct Assembly {
 fn check_comparable(name: &str, timed: &[Records]) -> Result<()> {
     let differ = |property: fn(&Records) -> usize| timed.iter().any(|records| property(records) != property(&timed[0]));
     let fault = if timed.is_empty() {
-        empty(name)
+        Diagnostic::empty_trace(name)
     } else if differ(|records| records.stamps().is_some().into()) {
         Diagnostic::new(Code::Time, "some of these records have a time field, and others none")
             .hint("give each `read` a `time`, or `timeless: true`")
