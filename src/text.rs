@@ -95,13 +95,25 @@ pub(crate) fn read_stdin() -> io::Result<String> {
     read_all(io::stdin(), MAX_SOURCE_BYTES)
 }
 
+/// A source file as it is stored.
+pub(crate) fn source_bytes(source: impl Read) -> io::Result<Vec<u8>> {
+    let mut file = source.take(MAX_SOURCE_BYTES + 1);
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    if file.limit() == 0 { Err(too_large(MAX_SOURCE_BYTES)) } else { Ok(bytes) }
+}
+
+fn too_large(most_bytes: u64) -> io::Error {
+    io::Error::other(format!("a file of this kind may have at most {} MB", most_bytes >> 20))
+}
+
 fn read_all(source: impl Read + Send, most_bytes: u64) -> io::Result<String> {
     let mut file = source.take(most_bytes.saturating_add(1));
     let (head, stream) = peek(Box::new(&mut file))?;
     let mut bytes = Vec::new();
     decoded(&head, stream, None)?.read_to_end(&mut bytes)?;
     if file.limit() == 0 {
-        return Err(io::Error::other(format!("a file of this kind may have at most {} MB", most_bytes >> 20)));
+        return Err(too_large(most_bytes));
     }
     Ok(lenient(&bytes).into_owned())
 }

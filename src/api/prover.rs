@@ -1,12 +1,12 @@
 //! Deciding a spec's interlevel relations.
 
 use super::checker::Checker;
-use crate::check::{Verdict, is_steady_for};
+use crate::check::{Verdict, is_unfinished};
 use crate::error::{Code, Diagnostic, Result};
 use crate::explain::Picture;
 use crate::interrupt::Interrupt;
 use crate::parallel::{available_threads, in_order};
-use crate::prove::{DEFAULT_BUDGET, Judge, Judgement, Limits, ProofReport, Sight};
+use crate::prove::{DEFAULT_BUDGET, Judge, Judgement, Limits, ProofReport, Sight, Sighting};
 use crate::spec::Spec;
 use crate::term::Number;
 use crate::trace::Trace;
@@ -142,21 +142,25 @@ impl<'s> Prover<'s> {
         let spec = self.spec;
         let name = |node: usize| spec.properties[node].name.as_str();
         let children = spec.tree.children(parent);
-        let checker = Checker::new(spec).threads(1).examples(0).interrupt(&self.interrupt).property(name(parent));
-        let checker = children.iter().fold(checker, |checker, &child| checker.property(name(child)));
-        let sight = |text: &str| {
+        let checker = Checker::new(spec).threads(1).examples(1).brief(true).interrupt(&self.interrupt);
+        let checked = children.iter().flat_map(|&child| spec.with_named(child)).chain([parent]);
+        let checker = checked.fold(checker, |checker, node| checker.property(name(node)));
+        let sighting = |text: &str| {
             let trace = Trace::parse(text).ok()?;
             let report = checker.check([&trace]).ok()?;
+            let is_due = |node: usize| report.outcome(name(node)).is_some_and(|outcome| outcome.pending > 0);
             let mut sight = Sight::Gap;
             for &child in children {
-                let outcome = report.outcome(name(child)).filter(|outcome| outcome.verdict != Verdict::Fails)?;
-                if outcome.pending > 0 && !is_steady_for(&trace, &spec.properties[child]) {
+                report.outcome(name(child)).filter(|outcome| outcome.verdict != Verdict::Fails)?;
+                if is_unfinished(spec, child, &trace, is_due) {
                     sight = Sight::UnfinishedGap;
                 }
             }
-            (report.outcome(name(parent))?.verdict == Verdict::Fails).then_some(sight)
+            let failure = report.outcome(name(parent)).filter(|outcome| outcome.verdict == Verdict::Fails)?;
+            let earliest = failure.counterexamples.first().map(|example| (&example.time, &example.bindings));
+            Some(Sighting { sight, violation: format!("{earliest:?}") })
         };
-        let check = |text: &str| sight(text).unwrap_or(Sight::NoGap);
+        let check = |text: &str| sighting(text).unwrap_or(Sighting { sight: Sight::NoGap, violation: String::new() });
         let mut judgement = Judge { spec, parent, limits, interrupt: &self.interrupt, check: &check }.judgement();
         if let Some(Ok(trace)) = judgement.trace.as_deref().map(Trace::parse) {
             judgement.story =

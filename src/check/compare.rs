@@ -12,8 +12,6 @@ use std::num::NonZeroU64;
 
 /// The chance that any share of two reports of one model is said to have moved.
 const RISK: f64 = 0.05;
-/// No check has had so many traces, so a report that says so is damaged.
-const TOO_MANY_TRACES: u64 = 1 << 40;
 
 /// How each property fares in a new report, beside an old one.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -174,7 +172,10 @@ fn allow(report: &Report, which: &str) -> Result<()> {
     let of_groups = report.groups.iter().flat_map(|group| [group.holds, group.fails, group.open]);
     let rates =
         report.results.iter().map(|outcome| &outcome.rates).chain(report.groups.iter().map(|group| &group.rates));
-    if of_summaries.chain(of_groups).chain(rates.flatten().map(|rate| rate.traces)).any(|count| count > TOO_MANY_TRACES)
+    if of_summaries
+        .chain(of_groups)
+        .chain(rates.flatten().map(|rate| rate.traces))
+        .any(|count| count > Report::TOO_MANY_TRACES)
     {
         return Err(
             Diagnostic::new(Code::Report, format!("the {which} report is damaged: a count is too large")).into()

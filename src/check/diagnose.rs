@@ -53,15 +53,13 @@ pub(super) fn diagnose(
     let cleared = |child: &usize| seen[child].is_some() && !fails(&seen[child]);
     let gaps: Vec<String> =
         names(&|children, node| node.verdict == Verdict::Fails && !children.is_empty() && children.iter().all(cleared));
-    let below_gaps = seen.keys().filter(|&&node| gaps.contains(&spec.properties[node].name));
-    let is_due = |child: &&usize| seen[*child].is_some_and(|standing| standing.pending);
-    let due: IndexSet<&usize> = below_gaps.flat_map(|&gap| spec.tree.children(gap)).filter(is_due).collect();
+    let unfinished = children_of_gaps(spec, &gaps, |child| seen[&child].is_some_and(|standing| standing.pending));
     Diagnosis {
         trace: trace.map(Into::into),
         root: spec.properties[root].name.clone(),
         causes: names(&|children, node| node.verdict == Verdict::Fails && children.is_empty()),
         gaps,
-        unfinished: due.into_iter().map(|&child| spec.properties[child].name.clone()).collect(),
+        unfinished,
         checked: names(&|_, _| true),
         skipped: spec.tree.below(root).len() - seen.len(),
         failing: names(&|_, node| node.verdict == Verdict::Fails),
@@ -69,6 +67,13 @@ pub(super) fn diagnose(
         pending: names(&|_, node| node.verdict == Verdict::Holds && node.pending),
         vacuous: names(&|_, node| node.vacuous),
     }
+}
+
+/// The names of those that pass the test, each once.
+pub(super) fn children_of_gaps(spec: &Spec, gaps: &[String], test: impl Fn(usize) -> bool) -> Vec<String> {
+    let children = gaps.iter().flat_map(|gap| spec.index_of(gap)).flat_map(|gap| spec.tree.children(gap));
+    let chosen: IndexSet<usize> = children.copied().filter(|&child| test(child)).collect();
+    chosen.into_iter().map(|child| spec.properties[child].name.clone()).collect()
 }
 
 fn fails(standing: &Option<Standing>) -> bool {

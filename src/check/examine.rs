@@ -6,7 +6,7 @@ use super::diagnose::Standing;
 use super::evidence::{Evidence, Inquiry};
 use super::exhibit::Exhibit;
 use super::failures::MOST_FAILURES;
-use super::lint::{several_values, type_mismatch};
+use super::lint::slip_warnings;
 use super::occurrences::count_facts;
 use super::outcome::{Outcome, Verdict};
 use super::rates::{RateQueries, RateTally};
@@ -175,7 +175,7 @@ impl<'a, 't> Examiner<'a, 't> {
         let asked: Vec<_> = wanted.iter().map(|&(index, query)| (&*spec.properties[index], query)).collect();
         for ((index, _), counts) in wanted.into_iter().zip(self.counts(&asked, settings.examples(), self.most_failures))
         {
-            counts.iter().for_each(|counts| self.warn_of_mismatch(&spec.properties[index], counts));
+            counts.iter().for_each(|counts| self.warn_of_slips(&spec.properties[index], counts));
             self.counted.insert(index, counts);
         }
         // A conjunction has more below it than any of its members, so this puts it after them.
@@ -208,7 +208,7 @@ impl<'a, 't> Examiner<'a, 't> {
     /// Of a property that gets no outcome of its own. `None` if it could not be checked.
     pub fn verdict(&mut self, property: &Property, query: &Query) -> Option<Verdict> {
         let counts = self.counts(&[(property, query)], 0, 0).pop()??;
-        self.warn_of_mismatch(property, &counts);
+        self.warn_of_slips(property, &counts);
         Some(verdict(&counts))
     }
 
@@ -217,18 +217,21 @@ impl<'a, 't> Examiner<'a, 't> {
         self.engine.count(&[(query, 0)], self.resources).iter().flatten().any(|counts| counts.violations > 0)
     }
 
-    fn warn_of_mismatch(&mut self, property: &Property, counts: &Counts) {
+    fn warn_of_slips(&mut self, property: &Property, counts: &Counts) {
         let spec = self.checklist.spec;
         // A rate's formula has no name by which to silence it, so the properties that it stands in decide.
         let owners = spec
             .properties
             .iter()
             .filter(|owner| owner.span == property.span || owner.formula.span.covers(property.span));
-        let mismatch = counts.type_mismatch.as_ref().map(|text| type_mismatch(property, text, spec));
-        let several = counts.several.as_ref().map(|several| several_values(property, several, spec));
         let is_allowed = |warning: &Fault| owners.clone().any(|owner| owner.allowed.has(warning.code));
-        let warnings = mismatch.into_iter().chain(several).filter(|warning| !is_allowed(warning));
+        let warnings = slip_warnings(property, &counts.slips, spec).filter(|warning| !is_allowed(warning));
         self.warnings.extend(warnings.map(|warning| spec.sources.diagnostic(warning)));
+    }
+
+    /// As far as the property has been evaluated.
+    pub fn has_pending(&self, index: usize) -> bool {
+        matches!(self.counted.get(&index), Some(Some(Counts { pending: 1.., .. })))
     }
 
     pub fn has_evaluated(&self, index: usize) -> bool {
@@ -322,7 +325,7 @@ impl<'a, 't> Examiner<'a, 't> {
 
     /// Takes a result that was reached piece by piece, so that the property is not evaluated on this trace.
     pub fn adopt(&mut self, index: usize, counts: Counts, description: Description) {
-        self.warn_of_mismatch(&self.checklist.spec.properties[index], &counts);
+        self.warn_of_slips(&self.checklist.spec.properties[index], &counts);
         self.outcomes.insert(index, Some(self.described(index, &counts, description)));
         self.counted.insert(index, Some(counts));
     }

@@ -1,7 +1,7 @@
 //! All that is found on one trace: verdicts, diagnoses, and what the lints and the HTML report need.
 
 use super::checklist::Checklist;
-use super::diagnose::diagnose;
+use super::diagnose::{children_of_gaps, diagnose};
 use super::evidence::Evidence;
 use super::examine::Examiner;
 use super::exhibit::Exhibit;
@@ -9,9 +9,9 @@ use super::groups::setting_of;
 use super::lint::Vocabulary;
 use super::outcome::{Diagnosis, Outcome, TraceSummary, Verdict};
 use super::rates::RateTally;
-use super::report_quota::{Fault, Turn};
+use super::report_quota::{Failing, Turn};
 use super::shown::Bindings;
-use super::steady::is_steady_for;
+use super::steady::is_unfinished;
 use crate::error::{Code, Diagnostic};
 use crate::spec::Spec;
 use crate::trace::{Doubt, Trace};
@@ -125,8 +125,8 @@ impl Checklist<'_> {
         walks.retain(|(_, walk)| top_down || walk.failing.iter().any(|name| !examiner.is_known(name)));
         for (root, walk) in &mut walks {
             walk.skipped = spec.tree.below(*root).iter().filter(|node| !examiner.has_evaluated(**node)).count();
-            walk.unfinished
-                .retain(|name| spec.index_of(name).is_ok_and(|child| !is_steady_for(trace, &spec.properties[child])));
+            let is_due = |index: usize| examiner.has_pending(index);
+            walk.unfinished = children_of_gaps(spec, &walk.gaps, |child| is_unfinished(spec, child, trace, is_due));
         }
         walks.into_iter().map(|(_, walk)| walk).collect()
     }
@@ -145,7 +145,7 @@ impl Findings {
     }
 
     /// The properties that fail in a new way, and those of them that are blamed.
-    pub(super) fn faults(&self) -> Vec<Fault> {
+    pub(super) fn faults(&self) -> Vec<Failing> {
         let is_blamed =
             |name: &String| self.diagnoses.iter().any(|walk| walk.causes.contains(name) || walk.gaps.contains(name));
         let failing = self.outcomes.iter().filter(|(_, outcome)| outcome.fails_anew());

@@ -61,5 +61,5 @@ pub use shown::{Bindings, Shown};
 pub use sift::Matches;
 pub(crate) use sift::with_query;
 pub(crate) use statistics::estimate;
-pub(crate) use steady::is_steady_for;
+pub(crate) use steady::is_unfinished;
 pub(crate) use sweep::join_settings;

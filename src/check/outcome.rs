@@ -52,7 +52,7 @@ pub struct Outcome {
     pub pending: u128,
     /// The earliest violations, each of another episode.
     pub counterexamples: Vec<Counterexample>,
-    /// The values of its rates, but for those that depend on a variable.
+    /// The values of its rates. One that depends on variables is there for each of their values, if their sorts list them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rates: Vec<Rate>,
     /// For a bound on the rates of simulated runs: whether more runs are unlikely to change its verdict.
@@ -303,6 +303,8 @@ pub struct Report {
 
 impl Report {
     pub(crate) const VERSION: u32 = 1;
+    /// No check has had so many traces, so a report that says so is damaged.
+    pub(super) const TOO_MANY_TRACES: u64 = 1 << 40;
 
     /// Which part of a check it is, unless it is the whole.
     pub fn shard(&self) -> Option<Shard> {

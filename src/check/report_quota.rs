@@ -53,15 +53,15 @@ pub(super) struct PictureQuota {
     /// How many more failing traces get one in any case.
     failures: usize,
     /// Those that have one.
-    faults: HashSet<Fault>,
+    faults: HashSet<Failing>,
 }
 
 /// The index of a property that fails, and whether a diagnosis blames it. The first trace with each gets a picture.
-pub(super) type Fault = (usize, bool);
+pub(super) type Failing = (usize, bool);
 
 impl PictureQuota {
     /// Whether the next trace gets a picture.
-    pub fn admits(&mut self, faults: &[Fault]) -> bool {
+    pub fn admits(&mut self, faults: &[Failing]) -> bool {
         if !self.is_picturing {
             return false;
         }
@@ -117,7 +117,7 @@ impl ReportQuota {
     }
 
     /// For the collector, which must ask once for each trace.
-    pub fn admits_picture(&self, faults: &[Fault]) -> bool {
+    pub fn admits_picture(&self, faults: &[Failing]) -> bool {
         self.pictures.lock().unwrap_or_else(PoisonError::into_inner).admits(faults)
     }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
 /// The least and the greatest value.
-type Span = [f64; 2];
+type Interval = [f64; 2];
 
 /// Where the traces come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,7 +62,7 @@ pub(super) struct Estimates<'a> {
     spec: &'a Spec,
     tallies: &'a [RateTally],
     traces: u64,
-    intervals: Vec<Span>,
+    intervals: Vec<Interval>,
 }
 
 impl<'a> Estimates<'a> {
@@ -119,7 +119,7 @@ impl<'a> Estimates<'a> {
     /// The end of the scale at which the property does better, whatever the other rates are or else as they are.
     fn direction(&self, index: usize, property: &Property) -> Option<bool> {
         let as_they_are = self.values().into_iter().map(|value| [value.map_or(0.5, Number::to_f64); 2]).collect();
-        [vec![[0.0, 1.0]; self.tallies.len()], as_they_are].into_iter().find_map(|mut spans: Vec<Span>| {
+        [vec![[0.0, 1.0]; self.tallies.len()], as_they_are].into_iter().find_map(|mut spans: Vec<Interval>| {
             let [low, high] = [0.0, 1.0].map(|end| {
                 spans[index] = [end; 2];
                 truth_of(property, &spans)
@@ -150,15 +150,15 @@ pub(super) fn allow_sequential<'s>(spec: &'s Spec, properties: impl Iterator<Ite
     Error::unless_empty(spec.sources.diagnostics(opaque.map(refusal).collect::<Vec<Fault>>()))
 }
 
-fn truth_of(property: &Property, rates: &[Span]) -> Truth {
+fn truth_of(property: &Property, rates: &[Interval]) -> Truth {
     Intervals { rates, variables: HashMap::new(), named: HashMap::new() }.property(property)
 }
 
 /// Interval arithmetic on a formula.
 struct Intervals<'a> {
-    rates: &'a [Span],
+    rates: &'a [Interval],
     /// Those that hold a rate.
-    variables: HashMap<Var, Span>,
+    variables: HashMap<Var, Interval>,
     named: HashMap<*const Property, Truth>,
 }
 
@@ -215,7 +215,7 @@ impl Intervals<'_> {
         }
     }
 
-    fn span(&self, expr: &Expr) -> Option<Span> {
+    fn span(&self, expr: &Expr) -> Option<Interval> {
         match expr {
             Expr::Const(term) => Some([term.as_number()?.to_f64(); 2]),
             Expr::Var(var) => self.variables.get(var).copied(),
@@ -227,8 +227,8 @@ impl Intervals<'_> {
     }
 }
 
-fn apply(function: Function, args: &[Span]) -> Option<Span> {
-    let corners = |[a, b]: Span, [c, d]: Span, combine: fn(f64, f64) -> f64| {
+fn apply(function: Function, args: &[Interval]) -> Option<Interval> {
+    let corners = |[a, b]: Interval, [c, d]: Interval, combine: fn(f64, f64) -> f64| {
         let all = [combine(a, c), combine(a, d), combine(b, c), combine(b, d)];
         [all.into_iter().fold(f64::INFINITY, f64::min), all.into_iter().fold(f64::NEG_INFINITY, f64::max)]
     };
@@ -246,7 +246,7 @@ fn apply(function: Function, args: &[Span]) -> Option<Span> {
     })
 }
 
-fn compare(comparison: Comparison, [low, high]: Span, [other_low, other_high]: Span) -> Truth {
+fn compare(comparison: Comparison, [low, high]: Interval, [other_low, other_high]: Interval) -> Truth {
     use std::cmp::Ordering::{Equal, Greater, Less};
     let orders =
         [(Less, low < other_high), (Equal, low <= other_high && other_low <= high), (Greater, high > other_low)];

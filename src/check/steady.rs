@@ -1,12 +1,17 @@
 //! Whether a longer trace could settle what is still due at the end of this one.
 
-use crate::spec::{Formula, Kind, Property};
+use crate::spec::{Formula, Kind, Property, Spec};
 use crate::term::Number;
 use crate::trace::Trace;
 
+/// Whether more time might change the property's verdict. `is_due` says whether a property has pending instances.
+pub(crate) fn is_unfinished(spec: &Spec, index: usize, trace: &Trace, is_due: impl Fn(usize) -> bool) -> bool {
+    spec.with_named(index).any(is_due) && !is_steady_for(trace, &spec.properties[index])
+}
+
 /// Whether the trace ends in a state that has lasted for longer than the property's windows. What is due at its end is
 /// then what was due, and was met, at the points before.
-pub(crate) fn is_steady_for(trace: &Trace, property: &Property) -> bool {
+fn is_steady_for(trace: &Trace, property: &Property) -> bool {
     let [back, ahead] = reach(&property.formula, trace.clock.step());
     trace.clock.is_stepped() && trace.points() - last_change(trace) > back.saturating_add(ahead)
 }

@@ -63,7 +63,7 @@ fn load(path: &Path, args: &Check) -> Result<Spec> {
     let spec = if path == Path::new("-") { Spec::parse_named(STDIN, &from_stdin()?) } else { Spec::load(path) };
     let spec = args.constants.apply(spec?)?;
     Error::unless_empty(spec.refusals())?;
-    if spec.model.clock.is_some() && spec.one_run().is_ok() {
+    if spec.is_one_model() {
         Simulator::new(&spec)?;
     }
     Ok(spec)

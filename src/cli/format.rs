@@ -7,8 +7,9 @@ use crate::error::{Code, Diagnostic, Error, Result, Severity, printable};
 use crate::leadsto::Language;
 use crate::spec::files_in;
 use crate::syntax::{Sources, SyntaxTree, formatted, is_turtle};
+use crate::text::source_bytes;
 use crate::write::write_file;
-use std::io::Read;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 pub(super) fn run(args: &Fmt) -> Result<u8> {
@@ -29,13 +30,8 @@ fn format_file(path: &Path, is_in_folder: bool, only_check: bool) -> Result<u8> 
     let is_stdin = path == Path::new("-");
     let name = if is_stdin { "<stdin>".into() } else { path.display().to_string() };
     let refusal = |message: &str| Diagnostic::new(Code::Usage, message).in_file(&name);
-    let mut bytes = Vec::new();
-    let read = if is_stdin {
-        std::io::stdin().read_to_end(&mut bytes)
-    } else {
-        std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
-    };
-    read.map_err(|cause| Error::io(&name, &cause))?;
+    let bytes = if is_stdin { source_bytes(std::io::stdin()) } else { File::open(path).and_then(source_bytes) };
+    let bytes = bytes.map_err(|cause| Error::io(&name, &cause))?;
     if is_turtle(&String::from_utf8_lossy(&bytes)) {
         return if is_in_folder {
             Ok(0)
@@ -47,7 +43,7 @@ fn format_file(path: &Path, is_in_folder: bool, only_check: bool) -> Result<u8> 
         return Err(refusal("only `.ttl` files can be formatted").hint("`tracecheck convert` makes one of it").into());
     }
     // Writing it in another encoding would change more than white space.
-    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0') && u32::try_from(text.len()).is_ok());
+    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
     let text =
         text.ok_or_else(|| refusal("this file is not in UTF-8").hint("save it as UTF-8 to have it formatted"))?;
     let mut sources = Sources::default();

@@ -54,7 +54,7 @@ impl Program {
         self.trial.get_or_init(|| {
             self.versions.get_or_init(|| self.versions_now());
             let Some(spec) = &self.analysis.spec else { return Trial::default() };
-            let is_model = self.analysis.faults.is_empty() && spec.model.clock.is_some() && spec.one_run().is_ok();
+            let is_model = self.analysis.faults.is_empty() && spec.is_one_model();
             let mut errors = is_model.then(|| Simulator::new(spec).err()).flatten().map_or(Vec::new(), |error| error.0);
             let checker = Checker::new(spec).threads(1).examples(1).brief(true).interrupt(&self.interrupt);
             let check = |sample: Option<Arc<Sample>>| {

@@ -19,7 +19,7 @@ mod probe;
 
 pub(crate) use crate::logic::{CarryAtom, Frontier, Given, Obstacle, Reading};
 pub(crate) use count::{CHUNK_ROWS, Counts, Instance, Resources};
-pub(crate) use exec::{Engine, Several};
+pub(crate) use exec::{Engine, Several, Slips};
 pub(crate) use incremental::{Choices, Delta, DeltaPlan, DeltaTracker, TooManyBindings};
 pub(crate) use index::{AtomId, Key, Matcher};
 pub(crate) use plan::{Compiler, LivePlans, Query};

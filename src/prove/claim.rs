@@ -162,6 +162,13 @@ impl Claim {
         self.windows().any(|window| window.low.or(window.high).is_some()) || self.formulas.iter().any(compares_stamps)
     }
 
+    pub fn compares_with_last(&self) -> bool {
+        self.formulas.iter().map(|&id| self.logic.node(id)).any(|node| {
+            matches!(node, Node::Order(_, a, b) if [a, b].contains(&&Moment::Last))
+                || matches!(node, Node::Relation(_, a, b) if a.has_stamp_of(Moment::Last) || b.has_stamp_of(Moment::Last))
+        })
+    }
+
     /// If all the windows are long: a number of steps that divides each, and the shortest into at least four parts.
     pub fn stride(&self) -> Option<i64> {
         let bounds = self.windows().flat_map(|window| [window.low, window.high]).flatten();

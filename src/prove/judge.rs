@@ -4,6 +4,7 @@ use super::budget::{Budget, Spent, Work};
 use super::cast::Mentioned;
 use super::claim::Claim;
 use super::ground::Grounder;
+use super::logs::doubt;
 use super::outcome::{Judgement, ProofVerdict, Widening};
 use super::proof::{Method, Needed, prove};
 use super::search::{Candidate, Search};
@@ -38,6 +39,13 @@ pub(crate) enum Sight {
     Gap,
 }
 
+#[derive(Clone, Debug)]
+pub(crate) struct Sighting {
+    pub sight: Sight,
+    /// The time and the bindings of the parent's earliest violation, as a text.
+    pub violation: String,
+}
+
 /// The work on one relation.
 pub(crate) struct Judge<'a> {
     pub spec: &'a Spec,
@@ -45,7 +53,7 @@ pub(crate) struct Judge<'a> {
     pub limits: Limits,
     pub interrupt: &'a Interrupt,
     /// Runs the checker on the text of a trace.
-    pub check: &'a dyn Fn(&str) -> Sight,
+    pub check: &'a dyn Fn(&str) -> Sighting,
 }
 
 impl Judge<'_> {
@@ -82,16 +90,14 @@ impl Judge<'_> {
             judgement.unsupported.push("a rate or a quantifier over traces".into());
             return judgement;
         }
-        // A proof takes the points to be a step apart, which the file may say that they are not.
-        let shares_stamps =
-            self.spec.read_statements.iter().any(|read| read.each_record == Some(true) && !read.by_position);
-        let needs_steps = !claim.goals.is_empty() && claim.reads_stamps();
-        let is_proved = self.decide(&mut claim, &mut needed, &mut judgement);
-        if is_proved && shares_stamps && needs_steps {
-            judgement.unsupported.push("windows of time over points that share a stamp, as with `each_record`".into());
-        } else if is_proved {
-            judgement.verdict = ProofVerdict::Proved;
-            judgement.unneeded = names(&children, |child| !needed.contains(&child));
+        if self.decide(&mut claim, &mut needed, &mut judgement) {
+            let needed_children: Vec<_> = needed.iter().map(|&child| children[child]).collect();
+            if let Some(reason) = doubt(&Claim::new(Some(parent), &needed_children, self.limits.step), self.spec) {
+                judgement.unsupported.push(reason.into());
+            } else {
+                judgement.verdict = ProofVerdict::Proved;
+                judgement.unneeded = names(&children, |child| !needed.contains(&child));
+            }
         }
         if !is_global {
             self.add_remarks(&mut judgement);
@@ -212,10 +218,13 @@ impl Judge<'_> {
     /// The story with as few more points as let the checker see its gap, if it still sees that much later.
     fn confirmed(&self, candidate: &Candidate, claim: &Claim) -> Option<String> {
         let text = |more: i64| candidate.text(candidate.length + more, self.limits.step);
-        let sight = |more: i64| (self.check)(&text(more));
+        let sighting = |more: i64| (self.check)(&text(more));
         let enough = 2 * claim.short_span();
-        let lasting = sight(enough).min(sight(enough + PROLONGATION));
-        (lasting > Sight::NoGap).then(|| text(least(enough, |more| sight(more) >= lasting)))
+        let (soon, later) = (sighting(enough), sighting(enough + PROLONGATION));
+        // Where the search had to guess, the parent may fail only because the trace ends. That violation moves with the end.
+        let is_of_the_end = !candidate.is_exact && soon.violation != later.violation && !claim.compares_with_last();
+        let lasting = soon.sight.min(later.sight);
+        (lasting > Sight::NoGap && !is_of_the_end).then(|| text(least(enough, |more| sighting(more).sight >= lasting)))
     }
 
     fn unsupported(&self, claim: &Claim) -> Vec<String> {
@@ -236,6 +245,9 @@ impl Judge<'_> {
         budget: &Budget,
     ) -> Option<Needed> {
         let claim = Claim::new(parent, children, self.limits.step);
+        if doubt(&claim, self.spec).is_some() {
+            return None;
+        }
         let each = claim.goals.iter().map(|&goal| prove(&claim, goal, method, budget).ok().flatten());
         Some(each.collect::<Option<Vec<Needed>>>()?.into_iter().flatten().chain(claim.repeated).collect())
     }

@@ -11,6 +11,7 @@ mod cast;
 mod claim;
 mod ground;
 mod judge;
+mod logs;
 mod outcome;
 mod proof;
 mod search;
@@ -19,5 +20,5 @@ mod temporal;
 mod unroll;
 mod widen;
 
-pub(crate) use judge::{DEFAULT_BUDGET, Judge, Limits, Sight};
+pub(crate) use judge::{DEFAULT_BUDGET, Judge, Limits, Sight, Sighting};
 pub use outcome::{Judgement, ProofReport, ProofVerdict, Widening};

@@ -15,6 +15,8 @@ pub(super) struct Candidate {
     /// Each atom as a trace writes it, and whether it is so at each point.
     facts: Vec<(String, Vec<bool>)>,
     pub length: i64,
+    /// Whether all of the claim was encoded. What was not has whichever truth suited the search.
+    pub is_exact: bool,
 }
 
 pub(super) struct Search<'a> {
@@ -86,7 +88,11 @@ impl Search<'_> {
             // What has been left out so far stays out, if the budget ends.
             let _ = thin(&mut unroller, &literals, &mut truths);
         }
-        Ok(Some(Candidate { facts: atoms.into_iter().zip(truths).collect(), length }))
+        Ok(Some(Candidate {
+            facts: atoms.into_iter().zip(truths).collect(),
+            length,
+            is_exact: grounder.unsupported.is_empty(),
+        }))
     }
 }
 
@@ -124,7 +130,11 @@ impl Candidate {
             let at = |point: usize| truths[point / stride as usize] && truths[point.div_ceil(stride as usize)];
             (0..length as usize).map(at).collect()
         };
-        Candidate { facts: self.facts.iter().map(|(atom, truths)| (atom.clone(), stretch(truths))).collect(), length }
+        Candidate {
+            facts: self.facts.iter().map(|(atom, truths)| (atom.clone(), stretch(truths))).collect(),
+            length,
+            ..*self
+        }
     }
 
     /// As a `.trace` file of so many points, which are at least its own.

@@ -163,6 +163,11 @@ impl Spec {
         Err(fault.hint(format!("choose one, as `{}`", choice.join(" "))).into())
     }
 
+    /// Whether it has a clock to run on, and is no family of runs.
+    pub(crate) fn is_one_model(&self) -> bool {
+        self.model.clock.is_some() && self.one_run().is_ok()
+    }
+
     /// Why some properties cannot be checked.
     pub(crate) fn refusals(&self) -> Vec<Diagnostic> {
         self.properties.iter().filter_map(|property| Some(self.sources.diagnostic(property.refusal.clone()?))).collect()
@@ -232,6 +237,12 @@ impl Spec {
             position += 1;
         }
         reached
+    }
+
+    /// The index of a property, and those of the properties that it names, however indirectly.
+    pub(crate) fn with_named(&self, index: usize) -> impl Iterator<Item = usize> {
+        let reached = self.reached(&self.properties[index]).into_iter();
+        reached.filter_map(|(property, _)| self.properties.iter().position(|own| std::ptr::eq(&**own, property)))
     }
 
     /// The same spec for traces that have these words as atoms or terms.

@@ -18,7 +18,7 @@ pub(crate) use number::{MAX_SCALE, Number, power_of_ten};
 pub(crate) use owned::Term;
 pub(crate) use owned::{PAIR, RECORD, quoted_if_needed, unescape};
 pub(crate) use packed_date::PackedDate;
-pub(crate) use spelling::has_leading_zero;
+pub(crate) use spelling::{has_leading_zero, log_number, truth_value};
 pub(crate) use strings::Spellings;
 pub(crate) use table::{Strings, Terms, View};
 pub(crate) use value::Value;

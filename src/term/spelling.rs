@@ -5,7 +5,7 @@ use super::Number;
 /// With so many digits and an exponent, a number was printed from a float, which has fewer.
 const FLOAT_DIGITS: usize = 17;
 
-pub(super) fn truth_value(text: &str) -> Option<bool> {
+pub(crate) fn truth_value(text: &str) -> Option<bool> {
     match text {
         "true" | "True" | "TRUE" => Some(true),
         "false" | "False" | "FALSE" => Some(false),
@@ -15,7 +15,7 @@ pub(super) fn truth_value(text: &str) -> Option<bool> {
 
 /// The number that a log means by `text`.
 #[inline]
-pub(super) fn log_number(text: &str) -> Option<Number> {
+pub(crate) fn log_number(text: &str) -> Option<Number> {
     if !matches!(text.as_bytes().first()?, b'0'..=b'9' | b'-' | b'+' | b'.') {
         return None;
     }

@@ -137,6 +137,17 @@ fn verify_reports_a_gap_below_a_root_that_holds() {
 }
 
 #[test]
+fn what_is_due_in_a_property_that_a_child_names_counts_too() {
+    for child in ["group Both = Due & Calm", "property Both: Due & never z"] {
+        let properties = format!(
+            "property Top: always (p => eventually q)  property Due: p ->> q  property Calm: never z
+            {child}  interlevel Top <= Both"
+        );
+        verify("0 p\n1 q\n3 p", &properties, "").prints("too short: something was still due in Both");
+    }
+}
+
+#[test]
 fn a_trace_that_has_come_to_rest_is_not_called_too_short() {
     let properties = "property Top: eventually wedding  property Due: loves ->>[0,2] sighs  interlevel Top <= Due";
     let says_so = |trace| verify(trace, properties, "").prints("Gap: Top").stdout.contains("too short");

@@ -55,3 +55,12 @@ fn only_files_of_properties_that_can_be_read_are_rewritten() {
     folder.run("fmt --check a").exits(0);
     folder.run("fmt a/rdf.ttl").exits(2).complains("RDF Turtle");
 }
+
+#[test]
+fn a_file_that_is_too_large_to_load_is_not_formatted() {
+    let folder = Folder::with(&[("huge.ttl", "")]);
+    std::fs::File::options().write(true).open(folder.path("huge.ttl")).unwrap().set_len((64 << 20) + 1).unwrap();
+    for command in ["fmt", "check"] {
+        folder.run(&format!("{command} huge.ttl")).exits(2).complains("at most 64 MB");
+    }
+}

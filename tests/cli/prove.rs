@@ -167,12 +167,46 @@ fn the_step_is_the_one_that_the_log_is_read_with() {
 
 #[test]
 fn nothing_is_proved_of_windows_over_points_that_share_a_stamp() {
-    let verdict = |parent, children: &[&str]| {
-        let properties = format!("read (each_record: true)\n{}", relation(parent, children));
-        prove(&properties, "--format json").json()["relations"][0]["verdict"].take()
-    };
-    assert_eq!(verdict("always (a => next b)", &["a ->> b"]), "unsupported");
-    assert_eq!(verdict("always (a => next next c)", &["always (a => next b)", "always (b => next c)"]), "proved");
+    for read in ["each_record: true", "format: monpoly"] {
+        let judged = |parent, children: &[&str]| {
+            let properties = format!("read ({read})\n{}", relation(parent, children));
+            prove(&properties, "--format json").json()["relations"][0].take()
+        };
+        assert_eq!(judged("always (a => next b)", &["a ->> b"])["verdict"], "unsupported");
+        let by_order =
+            judged("always (a => next next c)", &["always (a => next b)", "always (b => next c)", "d ->> e"]);
+        assert_eq!(by_order["verdict"], "proved");
+        assert_eq!(judged("never c", &["always (next b => eventually[1,1] b)"])["tautologies"], json!([]));
+    }
+}
+
+#[test]
+fn nothing_is_proved_of_a_text_that_a_log_reads_as_another_value() {
+    let gaps = [
+        ("never r(x: '7')", "never r(x != 7)", "7"),
+        ("never r(x: '007')", "forall X. always (r(x: X) => X > 3)", "\"007\""),
+        ("always (r(x: 'true') => r(x != true))", "always r", "true"),
+        ("forall X. never (r(x: X) & X = 'True')", "forall X. always (r(x: X) => X = 'TRUE')", "true"),
+        ("forall X: {'True'}. never r(x: X)", "forall X. never (r(x: X) & X > 'A')", "true"),
+        ("never r(x: 'True')", "never r(x > 'A')", "true"),
+    ];
+    for (parent, child, value) in gaps {
+        let log = format!("{{\"time\": 0, \"type\": \"r\", \"x\": {value}}}\n");
+        let folder = Folder::with(&[("p.ttl", &relation(parent, &[child])), ("l.jsonl", &log)]);
+        folder.run("verify l.jsonl p.ttl").exits(1).prints("Gap: Top");
+        folder.run("prove p.ttl").exits(3).prints("a text that a log reads as a number or a truth value");
+    }
+    let one_spelling =
+        judgement("never r(x: True, n > 2)", &["never r(x: True, n > 1)", "never r(x: '7')", "never r(x: false)"]);
+    assert_eq!(one_spelling["verdict"], "proved");
+}
+
+#[test]
+fn a_violation_that_moves_with_the_end_of_the_trace_refutes_nothing() {
+    let parent = "forall t: time. p @ t => exists u: time. u > t & (count(X where q(X)) > 0) @ u";
+    assert_eq!(judgement(parent, &["always p & (p ->> q(a))"])["verdict"], "unsupported");
+    assert_eq!(judgement(parent, &["always p"])["verdict"], "refuted");
+    assert_eq!(judgement("always (now = last => p)", &["never q"])["verdict"], "refuted");
 }
 
 #[test]

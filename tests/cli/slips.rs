@@ -303,14 +303,21 @@ fn a_field_that_had_the_noise_of_the_stamps_is_warned_of_until_it_is_read_as_a_t
 }
 
 #[test]
-fn a_pattern_from_the_log_that_is_no_regular_expression_is_warned_of() {
-    for test in ["matches(T, P)", "capture(T, P) != ''"] {
-        let run = |pattern: &str| {
-            let log = format!("time,type,text,pattern\n1,says,a(b,{pattern}\n");
-            let properties = format!("property Clean: forall T, P. never (says(text: T, pattern: P) & {test})");
-            Folder::with(&[("l.csv", &log), ("p.ttl", &properties)]).run("verify l.csv p.ttl --format json")
-        };
-        assert!(told(&run("a(").exits(0).json()["warnings"][0]).contains("\"a(\" as a regular expression"), "{test}");
-        assert_eq!(run("a.").exits(1).json()["warnings"], json!([]), "{test}");
+fn a_pattern_from_the_trace_that_is_no_regular_expression_is_warned_of() {
+    let traces = [
+        ("l.csv", "time,type,text,pattern\n1,says,a(b,PATTERN\n"),
+        ("s.trace", "1 says(text: \"a(b\", pattern: \"PATTERN\")\n"),
+    ];
+    for test in ["matches(T, P)", "capture(T, P) != ''", "matches(T, lower(P))"] {
+        for (name, trace) in traces {
+            let run = |pattern: &str| {
+                let properties = format!("property Clean: forall T, P. never (says(text: T, pattern: P) & {test})");
+                Folder::with(&[(name, &trace.replace("PATTERN", pattern)), ("p.ttl", &properties)])
+                    .run(&format!("verify {name} p.ttl --format json"))
+            };
+            let warning = told(&run("A(").exits(0).json()["warnings"][0]).to_lowercase();
+            assert!(warning.contains("\"a(\" as a regular expression"), "{test} on {name}: {warning}");
+            assert_eq!(run("a.").exits(1).json()["warnings"], json!([]), "{test} on {name}");
+        }
     }
 }

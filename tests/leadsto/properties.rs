@@ -169,3 +169,11 @@ fn a_variable_that_reaches_a_time_through_a_definition_is_solved_for_or_refused(
         assert_eq!(run.exits(status).stderr.contains("cannot get its values from this time"), status == 2);
     }
 }
+
+#[test]
+fn an_atom_that_is_both_true_and_false_is_refused() {
+    let trace =
+        "times(0, 4, 4).\natom_trace(k, p(a), [range(0, 2, true)]).\natom_trace(k, p(a), [range(1, 3, false)]).";
+    let folder = Folder::with(&[("a.tr", trace), ("p.ttl", "property P: eventually p(a)")]);
+    folder.run("verify a.tr p.ttl").exits(2).complains("p(a) is both true and false at 1").complains("a.tr:3");
+}

@@ -12,9 +12,6 @@ use crate::check::rates::RateTally;
 use crate::check::shard::{Shard, ShardState};
 use crate::error::Result;
 
-/// No shard has checked so many traces, so a report that says so is damaged.
-const TOO_MANY_TRACES: u64 = 1 << 40;
-
 impl Collector<'_> {
     /// The report of one shard. What depends on all the traces is left for the merge.
     pub fn into_shard(mut self, part: Shard, inputs: String) -> Report {
@@ -113,7 +110,7 @@ impl Collector<'_> {
             && state.listed.len() == report.traces.len()
             && state.rated.len() == self.rated.len()
             && state.settings.iter().all(|(_, tally)| tally.fits(&self.blank_tally(), report.trace_count))
-            && (report.traces.len() as u64..TOO_MANY_TRACES).contains(&report.trace_count)
+            && (report.traces.len() as u64..Report::TOO_MANY_TRACES).contains(&report.trace_count)
             && report.properties.iter().map(|summary| summary.property.as_str()).eq(self.checklist.spec.properties());
         if !fits {
             return None;

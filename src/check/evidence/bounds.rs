@@ -55,8 +55,14 @@ pub(super) struct Limit<'f> {
 enum Form {
     /// With its far end, as a distance; and whether to demand more is to shorten it.
     Window { window: Window, reach: Number, shortens: bool },
-    /// `value` is demanded to lie below `bound`, or above it. In an atom, it is the field at that position.
-    Bound { value: Result<Expr, usize>, is_upper: bool, bound: Expr },
+    /// `value` is demanded to lie below `bound`, or above it.
+    Bound { value: Bounded, is_upper: bool, bound: Expr },
+}
+
+enum Bounded {
+    Expr(Expr),
+    /// The field at this position of an atom.
+    Field(usize),
 }
 
 /// Those in what the formula demands, and not in its conditions.
@@ -73,7 +79,7 @@ fn forms(Signed { formula, is_positive }: Signed<'_>, trace: &Trace) -> Vec<Form
         let reach = reach.filter(|reach| Some(*reach) != near)?;
         Some(Form::Window { window, reach, shortens: seeks == is_positive })
     };
-    let bound = |value: Result<Expr, usize>, comparison: Comparison, bound: Expr| {
+    let bound = |value: Bounded, comparison: Comparison, bound: Expr| {
         let is_upper = matches!(comparison, Comparison::Less | Comparison::AtMost) == is_positive;
         let is_number = bound.as_const().is_none_or(|term| term.as_number().is_some());
         (comparison.is_order() && is_number).then_some(Form::Bound { value, is_upper, bound })
@@ -86,11 +92,11 @@ fn forms(Signed { formula, is_positive }: Signed<'_>, trace: &Trace) -> Vec<Form
     } else if let Kind::Relation(Relation::Compare(comparison), a, b) = kind {
         let (value, comparison, limit) =
             if a.as_const().is_some() { (b, comparison.swapped(), a) } else { (a, *comparison, b) };
-        bound(Ok(value.clone()), comparison, limit.clone()).into_iter().collect()
+        bound(Bounded::Expr(value.clone()), comparison, limit.clone()).into_iter().collect()
     } else if let Kind::Atom(Atom { args: Arguments::Named(fields), .. }) = kind {
         let test = |(position, (_, pattern)): (usize, &(String, Pattern))| {
             let Pattern::Test(comparison, limit) = pattern else { return None };
-            bound(Err(position), *comparison, Expr::Const(limit.clone()))
+            bound(Bounded::Field(position), *comparison, Expr::Const(limit.clone()))
         };
         fields.iter().enumerate().filter_map(test).collect()
     } else {
@@ -101,7 +107,7 @@ fn forms(Signed { formula, is_positive }: Signed<'_>, trace: &Trace) -> Vec<Form
 impl Limit<'_> {
     /// The position of the field that it bounds, if it stands in an atom.
     pub fn field(&self) -> Option<usize> {
-        if let Form::Bound { value: Err(position), .. } = self.form { Some(position) } else { None }
+        if let Form::Bound { value: Bounded::Field(position), .. } = self.form { Some(position) } else { None }
     }
 
     /// For a window: the step of the clock, of which every margin is a multiple, and the greatest margin that there can be.
@@ -134,11 +140,13 @@ impl Limit<'_> {
                 let demanded = if *is_upper { demanded } else { demanded.swapped() };
                 let comparison = if is_positive { demanded } else { demanded.opposite() };
                 match (value, &mut kind) {
-                    (Ok(value), _) => kind = Kind::Relation(Relation::Compare(comparison), value.clone(), bound),
-                    (Err(position), Kind::Atom(Atom { args: Arguments::Named(fields), .. })) => {
+                    (Bounded::Expr(value), _) => {
+                        kind = Kind::Relation(Relation::Compare(comparison), value.clone(), bound)
+                    }
+                    (Bounded::Field(position), Kind::Atom(Atom { args: Arguments::Named(fields), .. })) => {
                         fields[*position].1 = Pattern::Test(comparison, bound.as_const()?.clone());
                     }
-                    (Err(_), _) => return None,
+                    (Bounded::Field(_), _) => return None,
                 }
             }
         }

@@ -1,16 +1,26 @@
 //! The warnings about values that an evaluation meets: a text where another kind is needed, or several where one is.
 
 use crate::error::Code;
-use crate::eval::Several;
-use crate::spec::{Expr, Kind, Property, Relation, Source, Spec, TextFunction};
+use crate::eval::{Several, Slips};
+use crate::spec::{Kind, Property, Source, Spec};
 use crate::syntax::Fault;
 use crate::term::date::iso;
-use regex::Regex;
 
-pub(crate) fn type_mismatch(property: &Property, text: &str, spec: &Spec) -> Fault {
-    let (kind, hint) = if takes_patterns(property, spec) && Regex::new(text).is_err() {
-        ("a regular expression", "it is none, or too large a one; `contains` looks for a text as it stands")
-    } else if text.starts_with(['[', '(', '{']) {
+/// The most characters of a text that a message shows.
+const LONGEST_SAMPLE: usize = 60;
+
+pub(crate) fn slip_warnings(property: &Property, slips: &Slips, spec: &Spec) -> impl Iterator<Item = Fault> + use<> {
+    let hint = "it is none, or too large a one; `contains` looks for a text as it stands";
+    let warnings = [
+        slips.type_mismatch.as_ref().map(|text| type_mismatch(property, text)),
+        slips.bad_regex.as_ref().map(|text| misused(property, text, "a regular expression").hint(hint)),
+        slips.several.as_ref().map(|several| several_values(property, several, spec)),
+    ];
+    warnings.into_iter().flatten()
+}
+
+fn type_mismatch(property: &Property, text: &str) -> Fault {
+    let (kind, hint) = if text.starts_with(['[', '(', '{']) {
         (
             "a list or a number",
             "if its field holds JSON or a Python list, give its `read` statement the option `json: FIELD`, as in `read (json: FIELD)`",
@@ -23,28 +33,16 @@ pub(crate) fn type_mismatch(property: &Property, text: &str, spec: &Spec) -> Fau
             "if it marks a missing value, say `read (none: \"...\")`; for `1,234`, say `read (decimal: \".\")` or `\",\"`",
         )
     };
-    let text: String = text.chars().take(60).collect();
+    misused(property, text, kind).hint(hint)
+}
+
+fn misused(property: &Property, text: &str, kind: &str) -> Fault {
+    let text: String = text.chars().take(LONGEST_SAMPLE).collect();
     let message = format!("`{}` uses the text {text:?} as {kind}, which makes that comparison false", property.name);
-    Fault::new(Code::WrongKind, property.span, message).hint(hint)
+    Fault::new(Code::WrongKind, property.span, message)
 }
 
-/// Whether a regular expression of the property comes from the trace.
-fn takes_patterns(property: &Property, spec: &Spec) -> bool {
-    let captures =
-        |expr: &Expr| matches!(expr, Expr::OfText(TextFunction::Capture, args) if args[1].as_const().is_none());
-    let mut found = false;
-    for (owner, _) in spec.reached(property) {
-        owner.formula.walk(&mut |formula| {
-            if let Kind::Relation(relation, a, b) = &*formula.kind {
-                found |=
-                    *relation == Relation::Matches && b.as_const().is_none() || a.any(&captures) || b.any(&captures);
-            }
-        });
-    }
-    found
-}
-
-pub(crate) fn several_values(property: &Property, several: &Several, spec: &Spec) -> Fault {
+fn several_values(property: &Property, several: &Several, spec: &Spec) -> Fault {
     let Several { var, trace, time, values: [one, other], .. } = several;
     let mut span = None;
     for (owner, _) in spec.reached(property) {

@@ -15,7 +15,7 @@ mod tautology;
 mod vocabulary;
 
 pub(crate) use mentions::Mentions;
-pub(crate) use mismatch::{several_values, type_mismatch};
+pub(crate) use mismatch::slip_warnings;
 pub(crate) use reliances::Reliances;
 pub(crate) use shapes::{shape_warnings, unrestricted_warning};
 pub(crate) use suspicions::{Cleared, Suspicions};

@@ -5,7 +5,7 @@ use crate::check::describe::Description;
 use crate::check::failures::{Failure, Failures};
 use crate::check::settings::Settings;
 use crate::check::shown::Bindings;
-use crate::eval::Counts;
+use crate::eval::{Counts, Slips};
 use crate::trace::Mark;
 use std::collections::HashSet;
 
@@ -53,8 +53,9 @@ impl Ledger {
         let counts = &mut self.counts;
         counts.violations += more.violations;
         counts.pending += more.pending;
-        counts.type_mismatch = more.type_mismatch.clone().or(counts.type_mismatch.take());
-        counts.several = counts.several.take().or_else(|| more.several.clone());
+        // Each piece numbers its points from 0, so those of two pieces cannot be compared.
+        let several = more.slips.several.clone().filter(|_| counts.slips.several.is_none());
+        counts.slips.extend(Slips { several, ..more.slips.clone() });
     }
 
     /// Takes an episode, which starts at the point of this number in the whole run. One that goes on from the points that

@@ -5,7 +5,7 @@ use super::chunks::{Chunk, chunks};
 use super::distinct::{self, Distinct};
 use super::earliest::{self, Earliest};
 use super::tally::{Counts, Request, Resources, Tally};
-use crate::eval::exec::{Engine, Flow, Portion, Several};
+use crate::eval::exec::{Engine, Flow, Portion};
 use crate::eval::plan::Query;
 use crate::logic::Horizon;
 use crate::optimisation::{Optimisation, threshold};
@@ -109,8 +109,7 @@ fn share(engine: &mut Engine<'_>, query: &Query, mut tally: Tally, parts: &[usiz
         tally.add_part(engine, query, index, &context, Portion::WHOLE)?;
     }
     let mut counts = tally.counts;
-    counts.type_mismatch = engine.bindings.terms.take_type_mismatch().map(String::from);
-    counts.several = engine.bindings.several.take();
+    counts.slips = engine.bindings.take_slips();
     // Looking for a witness on the whole trace takes indexes of the whole trace. One in the first chunk saves that.
     if chunk.points.start == 0 && counts.violations == 0 && Optimisation::WitnessInFirstChunk.used() {
         counts.witnessed = has_witness(engine, query, parts, chunk)?;
@@ -137,8 +136,7 @@ fn add_share(engine: &mut Engine<'_>, query: &Query, tally: &mut Tally, share: S
     counts.violations += share.counts.violations;
     counts.pending += share.counts.pending;
     counts.witnessed |= share.counts.witnessed;
-    counts.type_mismatch = share.counts.type_mismatch.or(counts.type_mismatch.take());
-    counts.several = Several::earliest(counts.several.take(), share.counts.several);
+    counts.slips.extend(share.counts.slips);
     engine.budget.spent = tally.steps;
     engine.budget.spend(share.steps)?;
     tally.steps = engine.budget.spent;

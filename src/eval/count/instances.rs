@@ -5,7 +5,7 @@ use super::distinct::Distinct;
 use super::earliest::Earliest;
 use super::portions::count_in_portions;
 use super::tally::{Counts, Request, Resources, Tally};
-use crate::eval::exec::{Engine, Flow, Portion, Several, Stop};
+use crate::eval::exec::{Engine, Flow, Portion, Stop};
 use crate::eval::plan::Query;
 use crate::optimisation::count_steps;
 use crate::spec::Var;
@@ -61,16 +61,17 @@ impl Engine<'_> {
     }
 
     pub(super) fn forget_slips(&mut self) {
-        self.bindings.terms.take_type_mismatch();
-        self.bindings.several = None;
+        self.bindings.take_slips();
     }
 
     /// Adds what the engine has met since then that draws a warning.
     pub(super) fn note_slips(&mut self, query: &Query, counts: &mut Counts) {
-        let type_mismatch = self.bindings.terms.take_type_mismatch().map(String::from).or(counts.type_mismatch.take());
-        let is_telling = query.unsupplied.is_empty() && self.trace().log.is_some();
-        counts.type_mismatch = if is_telling { type_mismatch } else { None };
-        counts.several = Several::earliest(counts.several.take(), self.bindings.several.take());
+        let slips = &mut counts.slips;
+        slips.extend(self.bindings.take_slips());
+        // A variable that no atom supplies meets all the texts of the trace, and a story's terms mix kinds freely.
+        let is_telling = query.unsupplied.is_empty();
+        slips.bad_regex.take_if(|_| !is_telling);
+        slips.type_mismatch.take_if(|_| !is_telling || self.trace().log.is_none());
     }
 
     fn has_witness(&mut self, query: &Query) -> Flow<bool> {

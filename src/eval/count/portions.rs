@@ -37,7 +37,7 @@ pub(super) fn count_in_portions<'t>(
         let mut share = Tally::new(tally.earliest.like(), tally.distinct.like());
         let everywhere = own.everywhere();
         share.add_part(&mut own, query, index, &everywhere, portion)?;
-        let has_slip = own.bindings.terms.take_type_mismatch().is_some() || own.bindings.several.is_some();
+        let has_slip = !own.bindings.take_slips().is_empty();
         Ok((!has_slip)
             .then(|| (share.counts, share.earliest.export(&own), share.distinct.export(&own), own.budget.spent)))
     };

@@ -3,7 +3,7 @@
 use super::distinct::Distinct;
 use super::earliest::Earliest;
 use super::example::Instance;
-use crate::eval::exec::{Engine, Flow, Portion, Several};
+use crate::eval::exec::{Engine, Flow, Portion, Slips};
 use crate::eval::plan::Query;
 use crate::time::TimeSet;
 
@@ -17,9 +17,7 @@ pub(crate) struct Counts {
     pub examples: Vec<Instance>,
     /// For each binding that is violated: its earliest violation, and how many it has. `None` if they are more than were wanted.
     pub distinct: Option<Vec<(Instance, u128)>>,
-    /// A text of a log that was compared with a number or used in arithmetic.
-    pub type_mismatch: Option<String>,
-    pub several: Option<Several>,
+    pub slips: Slips,
 }
 
 /// What counting may use.

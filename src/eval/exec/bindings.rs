@@ -2,6 +2,7 @@
 
 use super::intervals::Intervals;
 use super::regexes::Regexes;
+use super::slips::{Several, Slips};
 use crate::eval::index::Key;
 use crate::spec::{Expr, Moment, Var};
 use crate::term::{Function, Number, Term, Terms, Value};
@@ -21,31 +22,22 @@ pub(crate) struct Bindings {
     /// By the id of their partition.
     pub intervals: HashMap<u32, Rc<Intervals>>,
     /// The earliest that has been met.
-    pub several: Option<Several>,
-}
-
-/// A place where one value was asked for, and there were several.
-#[derive(Clone, Debug)]
-pub(crate) struct Several {
-    /// The variable that takes them.
-    pub var: Var,
-    pub trace: String,
-    pub point: u64,
-    pub time: String,
-    /// The least two.
-    pub values: [Term; 2],
-}
-
-impl Several {
-    pub fn earliest(a: Option<Several>, b: Option<Several>) -> Option<Several> {
-        a.into_iter().chain(b).min_by_key(|several| several.point)
-    }
+    pub(super) several: Option<Several>,
 }
 
 impl Bindings {
     pub fn new(terms: Terms, slots: u32) -> Bindings {
         let env = vec![Value::MISSING; slots as usize];
         Bindings { terms, env, regexes: RefCell::default(), intervals: HashMap::default(), several: None }
+    }
+
+    /// Those that have been met since the last call.
+    pub fn take_slips(&mut self) -> Slips {
+        Slips {
+            type_mismatch: self.terms.take_type_mismatch().map(String::from),
+            bad_regex: self.regexes.get_mut().refused.take(),
+            several: self.several.take(),
+        }
     }
 
     #[inline]

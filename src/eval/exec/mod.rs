@@ -30,14 +30,15 @@ mod scope;
 mod series;
 mod shape;
 mod sight;
+mod slips;
 mod spells;
 mod steps;
 mod texts;
 mod unrestricted;
 mod until;
 
-pub(crate) use bindings::Several;
 pub(crate) use budget::{Flow, Stop, until_enough};
 pub(crate) use engine::{Engine, Facts};
 pub(crate) use portion::Portion;
 pub(crate) use scope::Position;
+pub(crate) use slips::{Several, Slips};

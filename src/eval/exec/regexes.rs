@@ -13,6 +13,8 @@ const MOST_WEIGHT: usize = 4_000;
 pub(super) struct Regexes {
     by_text: HashMap<String, Option<Regex>>,
     weight: usize,
+    /// Of the patterns that were asked for in vain, the first in the alphabet.
+    pub refused: Option<String>,
 }
 
 impl Regexes {
@@ -20,7 +22,8 @@ impl Regexes {
     pub fn get(&mut self, pattern: &str) -> Option<&Regex> {
         if !self.by_text.contains_key(pattern) {
             if self.weight >= MOST_WEIGHT {
-                *self = Regexes::default();
+                self.by_text.clear();
+                self.weight = 0;
             }
             let (regex, weight) = match RegexBuilder::new(pattern).size_limit(SMALL_BYTES).build() {
                 Ok(small) => (Some(small), 1),
@@ -29,7 +32,11 @@ impl Regexes {
             self.weight += weight;
             self.by_text.insert(pattern.into(), regex);
         }
-        self.by_text[pattern].as_ref()
+        let regex = self.by_text[pattern].as_ref();
+        if regex.is_none() && self.refused.as_deref().is_none_or(|known| pattern < known) {
+            self.refused = Some(pattern.into());
+        }
+        regex
     }
 }
 

@@ -1,8 +1,8 @@
 //! Values that are picked and not added up: fields, `before`, `after` and `latest`; and the lengths of spells.
 
-use super::bindings::Several;
 use super::budget::Flow;
 use super::engine::{Engine, Facts};
+use super::slips::Several;
 use super::steps::Steps;
 use crate::eval::plan::{Filter, Generator, Lookup, Source, Span};
 use crate::optimisation::{Optimisation, threshold};

@@ -10,13 +10,7 @@ use std::borrow::Cow;
 impl Bindings {
     /// `None` if the pattern is no regular expression.
     pub(super) fn with_regex<T>(&self, pattern: &str, apply: impl FnOnce(&Regex) -> T) -> Option<T> {
-        let answer = self.regexes.borrow_mut().get(pattern).map(apply);
-        if answer.is_none()
-            && let Some(text) = self.terms.find_text(pattern)
-        {
-            self.terms.note_type_mismatch(text);
-        }
-        answer
+        self.regexes.borrow_mut().get(pattern).map(apply)
     }
 
     pub(super) fn of_text(&mut self, function: TextFunction, args: &[Expr], now: u64, clock: &Clock) -> Value {

@@ -164,7 +164,7 @@ impl Run {
                 self.facts.add(Fact { name: *name, args, truth, start, end, line });
             }
         }
-        let mut trace = self.facts.stepped(file, DeclaredClock { step, ..self.clock })?;
+        let mut trace = self.facts.stepped(file, DeclaredClock { step, ..self.clock })?.consistent()?;
         (trace.name, trace.label) = (name, label);
         Ok(trace)
     }
