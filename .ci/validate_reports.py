@@ -34,6 +34,8 @@ FILES = {
         interlevel Calm <= Busy
     """,
     "model.ttl": "clock 0..9  given asks(ann) at 1",
+    "rules.ttl": "clock 0..9  given asks(ann) at 1  rule R: forall X. asks(X) ->> answers(X)",
+    "weak.ttl": "property Asked: eventually asks(ann)",
 }
 RUNS = [
     (0, ["verify", "good.trace", "props.ttl"]),
@@ -48,6 +50,9 @@ RUNS = [
     (1, ["explore", "model.ttl", "props.ttl", "--runs", "30"]),
     (1, ["prove", "tree.ttl"]),
     (0, ["prove", "props.ttl"]),
+    (1, ["mutate", "rules.ttl", "weak.ttl", "--min-score", "90%"]),
+    (2, ["coverage", "good.trace", "broken.trace", "asks(X)", "--expect", "ann,bob"]),
+    (1, ["compare", "good.json", "late.json"]),
 ]
 
 
@@ -70,6 +75,10 @@ def main(binary, junit_path, sarif_path):
     formats = jsonschema.FormatChecker()
     for name, text in FILES.items():
         Path(name).write_text(text, "utf-8")
+    for name in ("good", "late"):
+        saved = ["--report", f"json={name}.json"]
+        command = [binary, "verify", f"{name}.trace", "props.ttl", *saved]
+        subprocess.run(command, capture_output=True, check=False)
     for status, arguments in RUNS:
         print(*arguments, flush=True)
         junit, sarif = reports(binary, status, arguments)

@@ -15,6 +15,18 @@ pub(crate) fn available_threads() -> usize {
     *THREADS.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
 
+/// For recursion over formulas on behalf of a caller whose own stack may be small, as that of a test is.
+/// `work` gets `input` on another thread, or on this one if the system has none to give.
+pub(crate) fn on_large_stack<I: Send, T: Send>(input: I, work: impl Fn(I) -> T + Sync) -> T {
+    let mut input = Some(input);
+    let mut run = || input.take().map(&work);
+    let done = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &mut run).ok()?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    });
+    done.or_else(run).expect("a thread that was not started has not taken the input")
+}
+
 struct Queue<'t, R, E> {
     next: usize,
     /// A place for each result from `next` on, and how many of them are filled.

@@ -155,3 +155,99 @@ fn an_atom_with_one_variable_twice_cuts_time_only_where_both_values_agree() {
         &[("last_interval = 2 & exists X. eventually likes(X, X)", Holds, 0, 0)],
     );
 }
+
+#[test]
+fn an_equation_gives_its_value_wherever_it_must_hold_and_in_any_order_of_the_variables() {
+    assert_cases(
+        "clock 0..2\n0 r(a: 3, b: 7)\n1 r(a: 4, b: 6)\n0..2 p(a)",
+        &[
+            ("exists N. always (r().a + r().b = N)", Holds, 0, 0),
+            ("exists N. always (r().a + 10 = N)", Fails, 1, 0),
+            ("forall N. eventually !(r().a + r().b = N)", Fails, 1, 0),
+            ("exists X, Y, Z. X = Y + 100 & Y = Z & !p(Z)", Holds, 0, 0),
+            ("exists Z, Y, X. X = Y + 100 & Y = Z & !p(Z)", Holds, 0, 0),
+            ("exists X, Y. [X] = [Y + 100] & !p(Y)", Holds, 0, 0),
+        ],
+    );
+}
+
+#[test]
+fn what_has_no_value_differs_from_no_pattern_and_has_no_length() {
+    assert_cases(
+        "clock 0..2\n0..2 r(x: g(1))\n0..2 s('4')\n0..2 w(7)",
+        &[
+            ("1/0 != [_]", Fails, 1, 0),
+            ("r().y != f(_)", Fails, 1, 0),
+            ("r().x != f(_)", Holds, 0, 0),
+            ("r().x != g(_)", Fails, 1, 0),
+            ("exists X. w(X) & length([X/0]) = 1", Fails, 1, 0),
+            ("exists X. w(X) & length([X/2, f(X)]) = 2", Holds, 0, 0),
+            ("exists X, Y. s(X) & w(Y) & lower(X) = Y - 3", Fails, 1, 0),
+            ("always (f(_) in after(value(L where L = [f(1)])))", Holds, 0, 1),
+        ],
+    );
+}
+
+#[test]
+fn an_operator_is_one_inside_any_function() {
+    assert_cases(
+        "clock 0..3\n1 p",
+        &[
+            ("never (round(if(once(p), 1, 0)) = 1)", Fails, 2, 0),
+            ("never (sqrt(if(once p, 1, 0)) = 1)", Fails, 2, 0),
+            ("never big(if(once(p), 1, 0))  define big(N) = N > 0", Fails, 2, 0),
+            ("round(100 * rate(eventually p)) = 100", Holds, 0, 0),
+        ],
+    );
+}
+
+#[test]
+fn a_date_is_a_time_wherever_it_meets_one() {
+    assert_cases(
+        "time,type\n2025-03-01T10:00:00,open\n2025-03-20T10:00:00,brawl",
+        &[
+            ("brawl @ '2025-03-20T10:00:00'", Holds, 0, 0),
+            ("never (brawl & now in ['2025-03-20T10:00:00'])", Fails, 1, 0),
+            ("never (brawl & now - '2025-03-10' > 1d)", Fails, 1, 0),
+            ("max(t for t: time where brawl @ t) > '2025-03-10'", Holds, 0, 0),
+        ],
+    );
+}
+
+#[test]
+fn a_definition_sees_only_its_own_names() {
+    assert_cases(
+        "clock 0..2\n0..2 q(2)\n0 p",
+        &[
+            ("forall K: {3}, N: 1..K. never above(0, N)  define above(K, N) = exists M > N. q(M)", Fails, 2, 0),
+            ("forall K: {3}, N: 1..K. never above(0, N)  define above(J, N) = exists M > N. q(M)", Fails, 2, 0),
+            ("never q(same(2))  define same(X) = X", Fails, 2, 0),
+            ("forall p: {1}. never (d = p)  define d = duration(p)", Fails, 1, 0),
+            ("Both  group Both = 'a b' & 'c d'  property 'a b': p  property 'c d': q(2)", Holds, 0, 0),
+        ],
+    );
+}
+
+#[test]
+fn chance_may_do_nothing_only_if_its_odds_leave_room() {
+    assert_cases(
+        "clock 0..3\n0 p(1)",
+        &[
+            ("p(1) ->> chance(1/6 => a, 1/6 => b, 1/6 => c, 1/6 => d, 1/6 => e, 1/6 => f)", Fails, 1, 0),
+            ("p(1) ->> chance(1/6 => a, 4/6 => b)", Holds, 0, 0),
+            ("forall N. p(N) ->> chance(N/4 => a, 1 - N/4 => b)", Fails, 1, 0),
+            ("forall N. p(N) ->> chance(N/4 => a, N/4 => b)", Holds, 0, 0),
+        ],
+    );
+}
+
+#[test]
+fn declarations_that_name_themselves_or_nest_deeply_come_to_an_end() {
+    let nested = |open: &str, times: usize| format!("property P: p({}_{})", open.repeat(times), ")".repeat(60));
+    let chain: String = (0..3000).map(|link| format!("define d{link} = before(d{})\n", link + 1)).collect();
+    let mut texts = vec![nested("length(", 60), nested("before(length(", 30), chain + "define d3000 = 1"];
+    texts.extend(["before", "duration", "latest", "known"].map(|word| format!("define a = {word}(a)")));
+    texts.push("define a(X) = length(f(a(1), a(2)))".into());
+    let loads: Vec<bool> = texts.iter().map(|text| Spec::parse(text).is_ok()).collect();
+    assert_eq!(loads[..3], [true, true, false]);
+}

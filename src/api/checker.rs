@@ -240,7 +240,7 @@ impl Spec {
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let compiled = Compiled::new(self, &Settings::default());
         self.sources.diagnostics(
-            compiled.map_or_else(|_| self.warnings.clone(), |compiled| compiled.warnings_without_traces(self)),
+            compiled.map_or_else(|_| self.foreign.warnings.clone(), |compiled| compiled.warnings_without_traces(self)),
         )
     }
 }

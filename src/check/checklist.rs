@@ -97,7 +97,7 @@ impl Compiled {
             suspicions: Suspicions::default(),
             reliances: Vec::new(),
             allowed: Allowed::ALL,
-            warnings: spec.warnings.iter().filter(|warning| !spec.allowed.has(warning.code)).cloned().collect(),
+            warnings: spec.foreign.warnings.iter().filter(|warning| !spec.allowed.has(warning.code)).cloned().collect(),
             any_unrestricted: false,
             variants: Mutex::default(),
         };

@@ -290,9 +290,9 @@ pub struct Report {
     /// For the HTML report too: by the index of the property, the evidence on the first trace.
     #[serde(skip)]
     pub(crate) sample: Vec<(usize, Evidence)>,
-    /// The main file of the properties, for the commands that the HTML report suggests.
+    /// For the commands that the HTML report suggests: the arguments after a trace with which `verify` checks it so again.
     #[serde(skip)]
-    pub(crate) properties_file: Option<String>,
+    pub(crate) arguments: Vec<String>,
     /// Whether a vacuous property counts as a failure.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) deny_vacuous: bool,

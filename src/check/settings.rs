@@ -7,6 +7,7 @@ use super::options::Options;
 use super::settle::Sampling;
 use crate::eval::CHUNK_ROWS;
 use crate::interrupt::Interrupt;
+use crate::spec::Spec;
 use std::sync::Arc;
 
 /// The default budget of a property: this many steps, and so many more for each fact.
@@ -57,6 +58,12 @@ impl Settings {
     /// How many episodes of one property the engine is to find.
     pub(super) fn examples(&self) -> usize {
         self.options.examples.max(if self.options.timelines { LISTED_EPISODES } else { 0 })
+    }
+
+    /// As far as a check knows them, and only for a report that keeps timelines.
+    pub(super) fn arguments(&self, spec: &Spec) -> Vec<String> {
+        let arguments = [Some(spec.sources.name(0)), self.options.complete.then_some("--complete")];
+        arguments.into_iter().flatten().filter(|_| self.options.timelines).map(String::from).collect()
     }
 
     /// Of one property.

@@ -34,7 +34,7 @@ pub(crate) fn with_query(spec: &Spec, query: &str) -> Result<Spec> {
     if asked.properties.last().is_some_and(|denial| denial.uses.reads_first_point) {
         asked = denial(true)?;
     }
-    asked.warnings.clear();
+    asked.foreign.warnings.clear();
     Ok(asked)
 }
 

@@ -33,13 +33,24 @@ pub(super) fn run(args: &Convert, threads: Option<usize>) -> Result<u8> {
         .in_file(trace.name());
         warning.hint("`next`, `previous` and `always` may give other verdicts on it")
     });
+    let has_ties = |trace: &&Trace| {
+        let is_tied = |point: u64| trace.clock.stamp(point - 1) == trace.clock.stamp(point);
+        keeps_clock(trace) && !trace.clock.is_stepped() && (1..trace.points()).any(is_tied)
+    };
+    let merged = traces.iter().find(has_ties).map(|trace| {
+        let warning = Diagnostic::new(Code::Conversion, "the converted log does not say that each record is a point");
+        warning.in_file(trace.name()).hint("read it with `--each-record` too")
+    });
     let skipped = traces.iter().take(1).filter_map(Trace::skipped_lines);
     let renamed = traces.iter().find(|trace| trace.label.is_some() && format != TraceFormat::Tr).map(|trace| {
         let warning =
             Diagnostic::new(Code::Conversion, "only a `.tr` file keeps the names of its traces").in_file(trace.name());
         warning.hint("properties will know the converted ones as `trace1`, `trace2` and so on")
     });
-    output::to_stderr(&skipped.chain(changed.take(1)).chain(renamed).collect::<Vec<_>>(), Severity::Warning);
+    output::to_stderr(
+        &skipped.chain(changed.take(1)).chain(merged).chain(renamed).collect::<Vec<_>>(),
+        Severity::Warning,
+    );
     let inputs = Inputs { specs: &[&spec], traces: std::slice::from_ref(&args.input) };
     save_traces(&traces, format, target, &inputs).map(|()| 0)
 }
@@ -86,7 +97,7 @@ fn convert_spec(args: &Convert, target: Option<&Path>) -> Result<u8> {
         }
         None => output::verbatim_to_stdout(|out, _| write(out))?,
     }
-    output::to_stderr(&spec.sources.diagnostics(spec.warnings.clone()), Severity::Warning);
+    output::to_stderr(&spec.sources.diagnostics(spec.foreign.warnings.clone()), Severity::Warning);
     output::to_stderr(&refusals, Severity::Error);
     Ok(if refusals.is_empty() { 0 } else { BAD_INPUT })
 }

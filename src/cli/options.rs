@@ -29,6 +29,10 @@ pub(super) struct Constants {
 }
 
 impl Constants {
+    pub fn arguments(&self) -> impl Iterator<Item = String> {
+        self.set.iter().map(|(name, value)| format!("--set={name}={value}"))
+    }
+
     pub fn apply(&self, spec: Spec) -> crate::Result<Spec> {
         self.set.iter().try_fold(spec, |spec, (name, value)| spec.with_constant(name, value))
     }
@@ -188,6 +192,21 @@ impl Reporting {
 }
 
 impl Reading {
+    pub fn arguments(&self) -> Vec<String> {
+        let Reading { time, type_field, split, each_record, records, dates, encoding, skip_broken } = self;
+        let valued = [
+            ("time", time),
+            ("type", type_field),
+            ("split", split),
+            ("records", records),
+            ("dates", dates),
+            ("encoding", encoding),
+        ];
+        let valued = valued.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value.as_ref()?)));
+        let flags = [each_record.then_some("--each-record"), skip_broken.then_some("--skip-broken")];
+        valued.chain(flags.into_iter().flatten().map(String::from)).collect()
+    }
+
     pub fn reader(&self, threads: Option<usize>) -> crate::Result<Reader> {
         let options = ReaderOptions {
             time: self.time.clone(),

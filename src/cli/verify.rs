@@ -12,6 +12,9 @@ use crate::term::quoted_if_needed;
 use crate::{Checker, Format, Report, Spec, Verdict};
 use std::path::PathBuf;
 
+/// What messages call the formulas of `-e`.
+const FORMULA_SOURCE: &str = "<-e>";
+
 pub(super) fn run(args: &Verify, top_down: bool, threads: Option<usize>) -> Result<u8> {
     let is_spec = |file: &PathBuf| {
         args.formula.is_empty() || file.extension().is_some_and(|extension| extension == "ttl" || extension == "fm")
@@ -40,27 +43,30 @@ pub(super) fn run(args: &Verify, top_down: bool, threads: Option<usize>) -> Resu
     let report_progress = |done: u64, total: u64| progress.show(done, total);
     let checker = args.checking.checker(&spec, &args.reporting, threads).top_down(top_down).progress(&report_progress);
     let checker = asked.into_iter().fold(given(checker, args.memory_limit, Checker::memory_limit), Checker::property);
-    let report = args.reporting.with_baseline(checker)?.check_inputs(traces, &args.reading.reader(threads)?)?;
+    let mut report = args.reporting.with_baseline(checker)?.check_inputs(traces, &args.reading.reader(threads)?)?;
     drop(progress);
+    report.arguments.retain(|argument| argument != FORMULA_SOURCE);
+    report.arguments.extend(properties.filter(|_| !args.formula.is_empty()).map(|path| path.display().to_string()));
+    report.arguments.extend(args.formula.iter().map(|formula| format!("--formula={formula}")));
+    report.arguments.extend(args.constants.arguments().chain(args.reading.arguments()));
     deliver(&report, &args.reporting)
 }
 
 /// A spec that imports the file and has a property for each formula, and the names of those. Since it is a text like any
 /// other, a shard can carry it.
 fn with_formulas(file: Option<&PathBuf>, formulas: &[String]) -> Result<(Spec, Vec<String>)> {
-    const SOURCE: &str = "<-e>";
     let import = |path: &PathBuf| format!("import {}\n", quoted_if_needed(&path.to_string_lossy()));
     let (mut text, mut names) = (file.map(import).unwrap_or_default(), Vec::new());
     for formula in formulas {
         // It must be one formula, and no further statement.
         let mut sources = Sources::default();
-        parse_phrase(sources.add(SOURCE.into(), formula.clone()), formula)
+        parse_phrase(sources.add(FORMULA_SOURCE.into(), formula.clone()), formula)
             .map_err(|fault| sources.diagnostic(fault))?;
         let name = format!("formula {}", names.len() + 1);
         text += &format!("property \"{name}\":\n{formula}\n");
         names.push(name);
     }
-    Ok((Spec::parse_named(SOURCE, &text)?, names))
+    Ok((Spec::parse_named(FORMULA_SOURCE, &text)?, names))
 }
 
 impl Reporting {

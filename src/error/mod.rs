@@ -155,6 +155,11 @@ pub(crate) enum Severity {
     Note,
 }
 
+/// At most `most` characters of the text, and `…` if there were more.
+pub(crate) fn shortened(text: &str, most: usize) -> String {
+    text.chars().take(most).chain(text.chars().nth(most).map(|_| '…')).collect()
+}
+
 /// `text` on one line, with nothing that a terminal would take as a command. Each character stays one character.
 pub(crate) fn printable(text: &str) -> String {
     let visible = |c: char| match c {

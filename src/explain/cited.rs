@@ -5,6 +5,7 @@ use super::explanation::CitedFact;
 use super::phrases::shortened;
 use super::reasons::Explainer;
 use crate::spec::Atom;
+use crate::term::signed;
 use crate::time::Run;
 
 /// The most facts of one explanation.
@@ -34,7 +35,7 @@ impl<'t> Explainer<'_, 't> {
     pub(super) fn cite(&mut self, Citation { table, row, point }: Citation<'t>) {
         let term = table.atom(row, &self.probe.trace().terms);
         let fact = CitedFact {
-            atom: shortened(&format!("{}{term}", if table.truth { "" } else { "!" })),
+            atom: shortened(&signed(&term, table.truth)),
             story: self.narrator.tell(&term, table.truth).filter(|story| !story.is_empty()),
             time: self.time(point),
             file: table.file.to_string(),

@@ -1,6 +1,6 @@
 //! The values that a formula works out, and the facts that they come from.
 
-use super::reasons::{Explainer, Step};
+use super::reasons::{Explainer, Told};
 use crate::eval::{Given, Reading};
 use crate::spec::{AggregateOp, Binder, Comparison, Expr, Formula, Kind, Relation, Role, Source, Var};
 use crate::time::{Run, TimeSet};
@@ -24,7 +24,7 @@ impl Explainer<'_, '_> {
         body: &Formula,
         point: u64,
         truth: bool,
-    ) -> Step {
+    ) -> Told {
         if matches!(source, Source::Now) {
             return self.with_given(vec![(var, Given::Point(point))], |this| this.show(body, point, truth));
         }
@@ -58,7 +58,7 @@ impl Explainer<'_, '_> {
         Some(found.into_iter().flatten().find(|(known, _)| *known == result).map(|(_, value)| value))
     }
 
-    fn cite_sources(&mut self, op: AggregateOp, binders: &[Binder], body: &Formula, point: u64) -> Step {
+    fn cite_sources(&mut self, op: AggregateOp, binders: &[Binder], body: &Formula, point: u64) -> Told {
         if op.is_pointwise() {
             return self.cite_bindings(binders, body, point);
         }
@@ -77,7 +77,7 @@ impl Explainer<'_, '_> {
         self.cite_bindings(binders, body, spell.end - 1)
     }
 
-    fn cite_bindings(&mut self, binders: &[Binder], body: &Formula, point: u64) -> Step {
+    fn cite_bindings(&mut self, binders: &[Binder], body: &Formula, point: u64) -> Told {
         let mut bindings = self.probe.bindings(body, binders, &self.given, Reading::Complete, point, MOST_CITED + 1)?;
         if bindings.len() > MOST_CITED {
             bindings.truncate(MOST_CITED);

@@ -2,10 +2,10 @@
 
 use super::Explainer;
 use super::phrases::{length_text, shortened};
-use super::reasons::Step;
+use super::reasons::{Limits, NO_LIMITS, Told};
 use crate::eval::{Given, Probe};
 use crate::spec::{Arguments, Atom, Binder, Expr, Formula, Kind, Pattern, Relation, Var};
-use crate::term::{Number, Term};
+use crate::term::{Number, Term, signed};
 use crate::time::{TimeSet, Window};
 
 /// The most premises of a conjunction, and parts of an atom, that are tried in turn.
@@ -100,16 +100,16 @@ impl Explainer<'_, '_> {
         TimeSet::range(0, self.probe.trace().points())
     }
 
-    pub(super) fn limits_of(&self, window: Window, point: u64) -> [Option<Number>; 2] {
+    pub(super) fn limits_of(&self, window: Window, point: u64) -> Limits {
         let clock = &self.probe.trace().clock;
         window.lengths(clock).map(|length| clock.stamp(point).plus(length.filter(|_| !clock.is_stepped())?))
     }
 
     /// `within 3600 s after 10:00`, for a window that has both its ends, on a log with gaps.
-    pub(super) fn written_window(&mut self, point: u64) -> Option<String> {
+    pub(super) fn written_window(&mut self, limits: Limits, point: u64) -> Option<String> {
         let trace = self.probe.trace();
         let now = self.probe.stamp(point);
-        let ends = match self.limits {
+        let ends = match limits {
             [Some(low), Some(high)] => [low, high],
             [None, Some(high)] if high >= now => [now, high],
             [Some(low), None] if low <= now => [low, now],
@@ -123,7 +123,7 @@ impl Explainer<'_, '_> {
         Some(format!("{reach} {} {side} {}", length_text(trace, far), self.time(point)))
     }
 
-    fn offer(&mut self, miss: String, show: impl FnOnce(&mut Self) -> Step) -> Step {
+    fn offer(&mut self, miss: String, show: impl FnOnce(&mut Self) -> Told) -> Told {
         self.found.nearest_miss = Some(miss);
         self.in_miss = true;
         let shown = self.aside(show);
@@ -132,17 +132,17 @@ impl Explainer<'_, '_> {
     }
 
     /// An atom that is not true at `point`: a record there that differs in one field, or else the atom at another time.
-    pub(super) fn miss_atom(&mut self, formula: &Formula, atom: &Atom, point: u64) -> Step {
+    pub(super) fn miss_atom(&mut self, formula: &Formula, atom: &Atom, point: u64) -> Told {
         // With its only field loosened, a record that says whom it is about would be about someone else.
         let is_record = matches!(&*formula.kind, Kind::Atom(written @ Atom { args: Arguments::Named(fields), .. }) if fields.len() > 1 || written.vars().is_empty());
         is_record
             .then(|| self.miss_similar(atom, point, true))
             .flatten()
-            .or_else(|| self.miss_window(formula, &TimeSet::point(point), point))
+            .or_else(|| self.miss_window(formula, &TimeSet::point(point), NO_LIMITS, point))
     }
 
     /// An atom that differs in one place.
-    fn miss_similar(&mut self, atom: &Atom, point: u64, same_time: bool) -> Step {
+    fn miss_similar(&mut self, atom: &Atom, point: u64, same_time: bool) -> Told {
         // A field that the instance's own variables fill says whom it is about, so the others are loosened first.
         let mut tries = loosened_arguments(&atom.args);
         let own: Vec<String> = self
@@ -164,11 +164,10 @@ impl Explainer<'_, '_> {
             self.nearest_row(&Atom { args, ..atom.clone() }, point).filter(|row| !same_time || row.point == point)
         })?;
         let similar = row.table.atom(row.row, &self.probe.trace().terms);
-        let told = self
-            .narrator
-            .tell(&similar, true)
-            .filter(|story| !story.is_empty())
-            .map_or_else(|| format!("`{}`", shortened(&similar.to_string())), |story| format!("“{story}”"));
+        let told = self.narrator.tell(&similar, row.table.truth).filter(|story| !story.is_empty()).map_or_else(
+            || format!("`{}`", shortened(&signed(&similar, row.table.truth))),
+            |story| format!("“{story}”"),
+        );
         self.offer(format!("at {} there is {told} instead", self.time(row.point)), |this| {
             this.cite(row);
             Some(())
@@ -176,7 +175,7 @@ impl Explainer<'_, '_> {
     }
 
     /// A formula that is true at no point of `seen`, the window of `point`.
-    pub(super) fn miss_window(&mut self, body: &Formula, seen: &TimeSet, point: u64) -> Step {
+    pub(super) fn miss_window(&mut self, body: &Formula, seen: &TimeSet, limits: Limits, point: u64) -> Told {
         if let Kind::Throughout(Some(window), inner) = &*body.kind
             && self.miss_too_brief(*window, inner, seen).is_some()
         {
@@ -189,7 +188,7 @@ impl Explainer<'_, '_> {
         let onward = match seen.hull() {
             Some(_) if last > point => elsewhere.minus(&TimeSet::range(0, point)),
             Some(_) if first < point => elsewhere.and(&TimeSet::range(0, point + 1)),
-            None if self.limits.iter().flatten().any(|limit| *limit > self.probe.stamp(point)) => {
+            None if limits.iter().flatten().any(|limit| *limit > self.probe.stamp(point)) => {
                 elsewhere.minus(&TimeSet::range(0, point))
             }
             _ => TimeSet::default(),
@@ -198,10 +197,9 @@ impl Explainer<'_, '_> {
         let candidates =
             [nearest(&elsewhere, last).map(|hit| (hit, last)), nearest(&elsewhere, first).map(|hit| (hit, first))];
         let Some((hit, edge)) = candidates.into_iter().flatten().min_by_key(|(hit, edge)| hit.abs_diff(*edge)) else {
-            return self.miss_never(body, seen, point);
+            return self.miss_never(body, seen, limits, point);
         };
-        let limit =
-            self.limits[usize::from(hit > edge)].filter(|limit| (*limit < self.probe.stamp(hit)) == (hit > edge));
+        let limit = limits[usize::from(hit > edge)].filter(|limit| (*limit < self.probe.stamp(hit)) == (hit > edge));
         let gap =
             length_text(trace, self.probe.stamp(hit).minus(limit.unwrap_or_else(|| self.probe.stamp(edge)))?.abs());
         let miss = format!("{} is true at {}", self.subject(body), self.time(hit));
@@ -218,18 +216,18 @@ impl Explainer<'_, '_> {
     }
 
     /// Something that had to last, and came in time but lapsed.
-    fn miss_too_brief(&mut self, window: Window, body: &Formula, seen: &TimeSet) -> Step {
+    fn miss_too_brief(&mut self, window: Window, body: &Formula, seen: &TimeSet) -> Told {
         let start = self.where_is(body, true, seen)?.hull()?.start;
         let lapse = nearest(&self.where_is(body, false, &self.seen_from(window, start))?, start)?;
         let miss = format!("{} is true at {}, but not at {}", self.quote(body), self.time(start), self.time(lapse));
         self.offer(miss, |this| this.show(body, start, true))
     }
 
-    fn miss_never(&mut self, body: &Formula, seen: &TimeSet, point: u64) -> Step {
+    fn miss_never(&mut self, body: &Formula, seen: &TimeSet, limits: Limits, point: u64) -> Told {
         match &*body.kind {
             Kind::Throughout(Some(_), inner) if self.where_is(inner, true, seen)?.is_empty() => {
                 self.ambiguous |= inner.span != body.span;
-                return self.miss_window(inner, seen, point);
+                return self.miss_window(inner, seen, limits, point);
             }
             Kind::Atom(atom) if self.miss_similar(&Probe::filled(atom, &self.given), point, false).is_some() => {
                 let never = format!("{} is never true in this trace", self.subject(body));
@@ -294,10 +292,11 @@ impl Explainer<'_, '_> {
         let at = nearest(&points, point)?;
         let values = self.closest_values(&conjunction(&held), lacking.first()?, at)?;
         let together = Formula::new(Kind::And(held.clone()), body.span);
+        let tried = if all.len() > MOST_TRIED { format!("the first {MOST_TRIED}") } else { all.len().to_string() };
         let tally = match (held.len(), all.len()) {
             (0, 1) => None,
-            (0, count) => Some(format!("none of {count} premises held")),
-            (held, count) => Some(format!("{held} of {count} premises held{}", self.when(&together, at))),
+            (0, _) => Some(format!("none of {tried} premises held")),
+            (held, _) => Some(format!("{held} of {tried} premises held{}", self.when(&together, at))),
         };
         let mut sentence = String::new();
         self.with_given(values.clone(), |this| {

@@ -2,7 +2,7 @@
 
 use crate::eval::Matcher;
 use crate::spec::{Expr, Pattern, Piece, Template};
-use crate::term::{Term, Terms, Value};
+use crate::term::{Term, Terms, Value, signed};
 use crate::trace::{Table, Trace};
 
 /// Templates can call one another in a circle, so the telling of one term may use only so many.
@@ -106,7 +106,7 @@ impl<'s> Narrator<'s> {
         let atom = table.atom(row, &trace.terms);
         let text = match self.tell(&atom, table.truth) {
             Some(told) => sentence(&told)?,
-            None => format!("{}{atom}", if table.truth { "" } else { "!" }),
+            None => signed(atom, table.truth),
         };
         Some(StoryLine { time: super::time_text(trace, table.times.start(row)), text })
     }

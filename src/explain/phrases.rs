@@ -13,15 +13,11 @@ pub(crate) fn time_text(trace: &Trace, point: u64) -> String {
 }
 
 pub(super) fn shortened(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_QUOTE) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.into(),
-    }
+    crate::error::shortened(text, LONGEST_QUOTE)
 }
 
 /// `3 steps`, or `90 s` in a dated log.
 pub(crate) fn length_text(trace: &Trace, length: Number) -> String {
-    let steps = length.over(trace.clock.step()).unwrap_or(length);
     match trace.date(0) {
         Some(_) => {
             match length.over(Number::from(86_400u64)).filter(|days| *days == days.floor() && *days > Number::ONE) {
@@ -30,8 +26,8 @@ pub(crate) fn length_text(trace: &Trace, length: Number) -> String {
             }
         }
         None if trace.clock.step() != Number::ONE => length.to_string(),
-        None if steps == Number::ONE => "1 step".into(),
-        None => format!("{steps} steps"),
+        None if length == Number::ONE => "1 step".into(),
+        None => format!("{length} steps"),
     }
 }
 

@@ -38,13 +38,15 @@ pub(crate) struct Explainer<'s, 't> {
     pub(super) denied: bool,
     /// The calls of recursive definitions that have been followed, each with the point at which it was.
     pub(super) followed: HashSet<(String, u64)>,
-    /// On a log with gaps: the stamps at which the window at hand opens and closes, where no point need lie.
-    pub(super) limits: [Option<crate::term::Number>; 2],
     visits: usize,
 }
 
 /// `None` where the trace is too large to say more in good time.
-pub(super) type Step = Option<()>;
+pub(super) type Told = Option<()>;
+
+/// On a log with gaps: the stamps at which a window opens and closes, where no point need lie.
+pub(super) type Limits = [Option<crate::term::Number>; 2];
+pub(super) const NO_LIMITS: Limits = [None; 2];
 
 /// What a `never` forbids. Its negation has no text of its own, so quoting that would say the opposite.
 fn forbidden(body: &Formula) -> Option<&Formula> {
@@ -75,7 +77,6 @@ impl<'s, 't> Explainer<'s, 't> {
             broken: Span::default(),
             denied: false,
             followed: HashSet::new(),
-            limits: [None; 2],
             visits: 0,
         }
     }
@@ -91,7 +92,6 @@ impl<'s, 't> Explainer<'s, 't> {
         (self.given, self.body, self.blaming, self.in_miss, self.visits) = (given, body, blaming, false, 0);
         self.broken = body;
         self.ambiguous = false;
-        self.limits = [None; 2];
         self.cited.clear();
         self.followed.clear();
     }
@@ -153,7 +153,7 @@ impl<'s, 't> Explainer<'s, 't> {
     }
 
     /// A reason below which there is nothing more to show.
-    pub(super) fn conclude(&mut self, reason: impl FnOnce(&mut Self) -> String) -> Step {
+    pub(super) fn conclude(&mut self, reason: impl FnOnce(&mut Self) -> String) -> Told {
         self.say(reason);
         Some(())
     }
@@ -163,7 +163,7 @@ impl<'s, 't> Explainer<'s, 't> {
     }
 
     /// Shows something that is part of the picture, but not to blame.
-    pub(super) fn aside(&mut self, show: impl FnOnce(&mut Self) -> Step) -> Step {
+    pub(super) fn aside(&mut self, show: impl FnOnce(&mut Self) -> Told) -> Told {
         let blaming = std::mem::replace(&mut self.blaming, false);
         let shown = show(self);
         self.blaming = blaming;
@@ -171,7 +171,7 @@ impl<'s, 't> Explainer<'s, 't> {
     }
 
     /// Shows several parts that are to blame together, so that the underline stays on the whole.
-    fn together<'f>(&mut self, parts: impl IntoIterator<Item = (&'f Formula, bool)>, point: u64) -> Step {
+    fn together<'f>(&mut self, parts: impl IntoIterator<Item = (&'f Formula, bool)>, point: u64) -> Told {
         let broken = self.broken;
         let ambiguous = std::mem::replace(&mut self.ambiguous, true);
         let shown = parts.into_iter().try_for_each(|(part, truth)| self.show(part, point, truth));
@@ -180,7 +180,7 @@ impl<'s, 't> Explainer<'s, 't> {
     }
 
     /// Collects why the formula has this truth value at the point.
-    pub(super) fn show(&mut self, formula: &Formula, point: u64, truth: bool) -> Step {
+    pub(super) fn show(&mut self, formula: &Formula, point: u64, truth: bool) -> Told {
         self.visits = Some(self.visits + 1).filter(|visits| *visits < MOST_VISITS)?;
         if formula.is_unwritten() {
             return Some(());
@@ -262,7 +262,7 @@ impl<'s, 't> Explainer<'s, 't> {
     }
 
     /// A property that fails, and that the formula names.
-    fn show_named(&mut self, property: &Property) -> Step {
+    fn show_named(&mut self, property: &Property) -> Told {
         let Property { name, span, formula, .. } = property;
         if self.explained.contains(name.as_str()) {
             let place = self.spec.sources.place(*span);
@@ -284,7 +284,7 @@ impl<'s, 't> Explainer<'s, 't> {
         }
     }
 
-    fn show_atom(&mut self, formula: &Formula, atom: &crate::spec::Atom, point: u64, truth: bool) -> Step {
+    fn show_atom(&mut self, formula: &Formula, atom: &crate::spec::Atom, point: u64, truth: bool) -> Told {
         let atom = Probe::filled(atom, &self.given);
         self.say(|this| {
             format!("{} is {} at {}", this.quote(formula), if truth { "true" } else { "not true" }, this.time(point))
@@ -299,7 +299,7 @@ impl<'s, 't> Explainer<'s, 't> {
     }
 
     /// One false part of a conjunction, or one true part of a disjunction.
-    fn show_deciding(&mut self, parts: &[Formula], point: u64, truth: bool) -> Step {
+    fn show_deciding(&mut self, parts: &[Formula], point: u64, truth: bool) -> Told {
         let deciding = parts.iter().find(|part| self.is(part, truth, point) == Some(true))?;
         self.show(deciding, point, truth)
     }
@@ -324,7 +324,7 @@ impl<'s, 't> Explainer<'s, 't> {
     }
 
     /// `found` says whether the window holds a point at which `body` has the truth value `sought`.
-    fn show_window(&mut self, window: Window, body: &Formula, point: u64, sought: bool, found: bool) -> Step {
+    fn show_window(&mut self, window: Window, body: &Formula, point: u64, sought: bool, found: bool) -> Told {
         if let Some(forbidden) = forbidden(body).filter(|_| !sought) {
             let denied = self.denied;
             self.denied |= !found;
@@ -341,23 +341,23 @@ impl<'s, 't> Explainer<'s, 't> {
         if let (1, true, Some(only)) = (seen.len(), is_neighbour || !sought, seen.hull()) {
             return self.show(body, only.start, !sought);
         }
-        self.limits = self.limits_of(window, point);
+        let limits = self.limits_of(window, point);
         self.say(|this| {
             format!(
                 "{} is {} {}",
                 this.quote(body),
                 if !sought {
                     "true all the time"
-                } else if seen.len() == 1 && this.limits == [None; 2] {
+                } else if seen.len() == 1 && limits == NO_LIMITS {
                     "not true"
                 } else {
                     "never true"
                 },
-                this.written_window(point).unwrap_or_else(|| this.stretch(&seen))
+                this.written_window(limits, point).unwrap_or_else(|| this.stretch(&seen))
             )
         });
         match seen.hull() {
-            _ if sought && self.wants_miss() && !self.denied => self.miss_window(body, &seen, point),
+            _ if sought && self.wants_miss() && !self.denied => self.miss_window(body, &seen, limits, point),
             Some(hull) if !sought => {
                 self.aside(|this| this.show(body, hull.start, true).and_then(|()| this.show(body, hull.end - 1, true)))
             }
@@ -365,7 +365,7 @@ impl<'s, 't> Explainer<'s, 't> {
         }
     }
 
-    fn show_until(&mut self, window: Window, hold: &Formula, goal: &Formula, point: u64, truth: bool) -> Step {
+    fn show_until(&mut self, window: Window, hold: &Formula, goal: &Formula, point: u64, truth: bool) -> Told {
         let Some(goals) = self.where_is(goal, true, &self.seen_from(window, point))?.hull() else {
             return self.show_window(window, goal, point, true, false);
         };
@@ -392,7 +392,7 @@ impl<'s, 't> Explainer<'s, 't> {
     }
 
     /// Runs `show` with more variables given.
-    pub(super) fn with_given(&mut self, more: Vec<(Var, Given)>, show: impl FnOnce(&mut Self) -> Step) -> Step {
+    pub(super) fn with_given(&mut self, more: Vec<(Var, Given)>, show: impl FnOnce(&mut Self) -> Told) -> Told {
         let outer = self.given.len();
         self.given.extend(more);
         let shown = show(self);
@@ -400,7 +400,7 @@ impl<'s, 't> Explainer<'s, 't> {
         shown
     }
 
-    fn show_witness(&mut self, binders: &[Binder], body: &Formula, point: u64, truth: bool) -> Step {
+    fn show_witness(&mut self, binders: &[Binder], body: &Formula, point: u64, truth: bool) -> Told {
         let sought = if truth { body.clone() } else { body.clone().negated() };
         let witness = self.probe.bindings(&sought, binders, &self.given, self.sure, point, 1)?.pop()?;
         let named = |(var, given): &(Var, Given)| {
@@ -417,7 +417,7 @@ impl<'s, 't> Explainer<'s, 't> {
         self.with_given(witness, |this| this.show(body, point, truth))
     }
 
-    fn show_no_witness(&mut self, formula: &Formula, binders: &[Binder], body: &Formula, point: u64) -> Step {
+    fn show_no_witness(&mut self, formula: &Formula, binders: &[Binder], body: &Formula, point: u64) -> Told {
         if let ([Binder { var: Var { role: Role::Time, .. }, name, .. }], Kind::And(parts)) = (binders, &*body.kind)
             && let ("_", [stamped, there]) = (name.as_str(), parts.as_slice())
         {
@@ -432,7 +432,7 @@ impl<'s, 't> Explainer<'s, 't> {
     }
 
     /// A false `F @ 12`, which the core writes as some point that has the stamp, and `F` there.
-    fn show_at_stamp(&mut self, stamped: &Formula, there: &Formula, point: u64) -> Step {
+    fn show_at_stamp(&mut self, stamped: &Formula, there: &Formula, point: u64) -> Told {
         match self.probe.bindings(stamped, &[], &self.given, self.sure, point, 1)?.pop() {
             Some(moment) => self.with_given(moment, |this| this.show(there, point, false)),
             None => self.conclude(|this| format!("the trace has no point at {}", this.quote(stamped))),
@@ -446,7 +446,7 @@ impl<'s, 't> Explainer<'s, 't> {
         sides: [&Expr; 2],
         point: u64,
         truth: bool,
-    ) -> Step {
+    ) -> Told {
         let [a, b] = sides.map(|side| {
             self.probe.value(side, &self.given, point).map_or("(no value)".into(), |value| value.to_string())
         });

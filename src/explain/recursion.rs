@@ -1,6 +1,6 @@
 //! The facts from which a recursive definition follows.
 
-use super::reasons::{Explainer, Step};
+use super::reasons::{Explainer, NO_LIMITS, Told};
 use crate::eval::Given;
 use crate::spec::{Call, Formula, Kind};
 use crate::time::TimeSet;
@@ -9,19 +9,19 @@ use crate::time::TimeSet;
 const MOST_FOLLOWED: usize = 12;
 
 impl Explainer<'_, '_> {
-    pub(super) fn show_call(&mut self, formula: &Formula, call: &Call, point: u64, truth: bool) -> Step {
+    pub(super) fn show_call(&mut self, formula: &Formula, call: &Call, point: u64, truth: bool) -> Told {
         let quoted = self.quote(formula);
         self.say(|this| format!("{quoted} is {} at {}", if truth { "true" } else { "not true" }, this.time(point)));
         if truth {
             self.aside(|this| this.follow(formula, call, point));
         } else if self.wants_miss() && !self.denied {
-            self.miss_window(formula, &TimeSet::point(point), point);
+            self.miss_window(formula, &TimeSet::point(point), NO_LIMITS, point);
         }
         Some(())
     }
 
     /// Shows the definition where the spell began, since afterwards it may only repeat that it was true before.
-    fn follow(&mut self, formula: &Formula, call: &Call, point: u64) -> Step {
+    fn follow(&mut self, formula: &Formula, call: &Call, point: u64) -> Told {
         let circle = call.circle.as_ref()?;
         let member = &circle.members[call.member];
         let start = self.where_is(formula, true, &TimeSet::range(0, point + 1))?.runs().last()?.start;

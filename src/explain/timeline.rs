@@ -82,7 +82,7 @@ pub(crate) fn timeline(trace: &Trace, patterns: &[Atom], most: usize) -> Timelin
     let mut left_out = 0;
     for pattern in patterns {
         // Making a term for every fact would be slow, so rows are first told apart by their values.
-        let mut rows = IndexMap::<(*const Table, Vec<Value>), Option<usize>, foldhash::fast::RandomState>::default();
+        let mut rows = IndexMap::<(*const Table, Vec<Value>), usize, foldhash::fast::RandomState>::default();
         probe.each_row(pattern, |table, row| {
             let columns = telling_columns(table, pattern);
             let key =
@@ -92,9 +92,9 @@ pub(crate) fn timeline(trace: &Trace, patterns: &[Atom], most: usize) -> Timelin
                 let entry = room.then(|| spans.entry((label(table, row, pattern, trace), table.truth)))?;
                 let place = entry.index();
                 entry.or_default();
-                Some(*rows.entry(key).or_insert(Some(place)))
+                Some(*rows.entry(key).or_insert(place))
             });
-            match place.flatten() {
+            match place {
                 Some(place) => spans[place].push((table.times.start(row), table.times.end(row))),
                 None => left_out += 1,
             }

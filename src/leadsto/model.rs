@@ -5,7 +5,7 @@ use super::build::{Builder, named, node, numeral, word};
 use super::closed::repeated_variable;
 use super::prolog::prolog_text;
 use super::scope::Scope;
-use super::sorts::MAX_MEMBERS;
+use super::sorts::MAX_COMBINATIONS;
 use super::term::{self, Form, Outcome, Term};
 use super::translation::{IGNORED, Run, Translation};
 use crate::syntax::ast::{Binder, Expr, Kind, Sort, Statement, When};
@@ -147,7 +147,7 @@ impl<'t> Translator<'t> {
             first.get_or_insert_with(|| scope.names.clone());
             out.runs
                 .push(Run { label: family.map(|entry| scope.resolve(&entry.parts()[0]))?.ground()?, settings: values });
-            if out.runs.len() > MAX_MEMBERS { Err(family.fault("this family has too many runs")) } else { Ok(()) }
+            if out.runs.len() > MAX_COMBINATIONS { Err(family.fault("this family has too many runs")) } else { Ok(()) }
         })?;
         let first = first.ok_or_else(|| family.fault("this family has no run"))?;
         first.into_iter().for_each(|(name, value)| self.scope.set(Term::leaf(Form::Name(name.into()), whole), value));
@@ -279,8 +279,8 @@ impl<'t> Translator<'t> {
         let outer = self.scope.names.len();
         self.scope.each_combination(entries, &mut |scope| {
             combinations.push(scope.names[outer..].to_vec());
-            if combinations.len() > MAX_MEMBERS {
-                Err(entries[0].fault(format!("these variables have more than {MAX_MEMBERS} combinations")))
+            if combinations.len() > MAX_COMBINATIONS {
+                Err(entries[0].fault(format!("these variables have more than {MAX_COMBINATIONS} combinations")))
             } else {
                 Ok(())
             }

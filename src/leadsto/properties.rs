@@ -109,12 +109,12 @@ impl<'t> Translator<'_, 't> {
             ("holds", [_, _, _]) | ("|=", [_, _]) => self.with_totals(term, Self::state_formula),
             (name, [_, _]) if is_comparison(name) => self.with_totals(term, Self::comparison),
             _ if matches!(term.form, Form::List(_)) => Err(term.fault("this is still the editor's placeholder")),
-            _ => self.called(term, Self::formula),
+            _ => self.called(term),
         }
     }
 
     /// Translates the body of the definition that the term calls.
-    fn called(&mut self, term: &Term<'t>, translate: fn(&mut Self, &Term<'t>) -> Outcome<Expr>) -> Outcome<Expr> {
+    fn called(&mut self, term: &Term<'t>) -> Outcome<Expr> {
         let call = term.map(|arg| self.scope.resolve(arg))?;
         let outer = std::mem::take(&mut self.scope.names);
         let candidates = self.definitions.iter().filter(|(head, _)| head.shape().0 == call.shape().0);
@@ -124,7 +124,7 @@ impl<'t> Translator<'_, 't> {
         });
         let translated = body
             .ok_or_else(|| term.fault(format!("no definition fits this use of `{}`", call.shape().0)))
-            .and_then(|(_, body)| translate(self, body));
+            .and_then(|(_, body)| self.formula(body));
         self.scope.names = outer;
         translated
     }

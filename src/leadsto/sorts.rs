@@ -6,8 +6,8 @@ use super::scope::{MAX_PARTS, Scope};
 use super::term::{Form, Outcome, Term};
 use crate::term::Number;
 
-/// The most members of a sort, and the most combinations that a list of variables is expanded to.
-pub(super) const MAX_MEMBERS: usize = 1_000_000;
+/// The most combinations that a list of variables is expanded to.
+pub(super) const MAX_COMBINATIONS: usize = 1_000_000;
 
 pub(super) fn is_infinite(sort: &Term<'_>) -> bool {
     matches!(sort.shape(), ("integer" | "INTEGER" | "real" | "REAL", []))

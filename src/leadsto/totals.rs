@@ -111,14 +111,15 @@ impl<'t> Translator<'_, 't> {
         listed.map_err(|_| entries.fault(format!("a `closure` that is not a sum, a maximum or a minimum needs listed sorts with at most {MOST_FOLDED} combinations")))?;
         let mut folded = self.with_totals(start, Self::arithmetic)?;
         let outer = self.scope.names.clone();
+        // A fold in the step has more names in scope, and so a stand-in of its own.
+        let own = format!("#folded{}", outer.len());
         for names in combinations {
             self.scope.names = names;
-            let stand_in = Variable { name: "#folded".into(), sort: start.clone(), is_point: false };
+            let stand_in = Variable { name: own.clone(), sort: start.clone(), is_point: false };
             self.scope.names.push((accumulator.into(), Term::leaf(Form::Bound(stand_in.into()), start.span)));
             self.scope.charge(step, folded.size())?;
-            folded = self
-                .with_totals(step, Self::arithmetic)?
-                .replacing(&|name| (name == "#folded").then(|| folded.clone()))?;
+            folded =
+                self.with_totals(step, Self::arithmetic)?.replacing(&|name| (name == own).then(|| folded.clone()))?;
         }
         self.scope.names = outer;
         Ok(folded)

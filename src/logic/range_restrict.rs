@@ -2,7 +2,7 @@
 
 use super::node::{Id, Node, Source, Vars};
 use super::store::Logic;
-use crate::spec::{AggregateOp, Expr, Moment, Pattern, Relation, Var};
+use crate::spec::{AggregateOp, Comparison, Expr, Moment, Pattern, Relation, Var};
 use crate::term::Number;
 use crate::time::Window;
 
@@ -58,7 +58,10 @@ impl Logic {
                     return None;
                 }
                 let throughout = self.not(exception);
+                // An equation has no atom to be guarded by, and gives the variable its value itself.
+                let is_alone = self.free(throughout).iter().all(|other| *other == var || bound.contains(other));
                 self.guard(throughout, var, bound)
+                    .or((is_alone && self.is_equation_for(throughout, var)).then_some(throughout))
             }
             // count(Y where F) > 0  =>  F'
             Node::With(result, Source::Aggregate(aggregate), body)
@@ -79,6 +82,13 @@ impl Logic {
             | Node::Landmark(_)
             | Node::In(..) => None,
         }
+    }
+
+    fn is_equation_for(&self, id: Id, var: Var) -> bool {
+        if let Node::With(_, _, body) = self.node(id) {
+            return self.is_equation_for(*body, var);
+        }
+        matches!(self.node(id), Node::Relation(Relation::Compare(Comparison::Equal), a, b) if [a, b].contains(&&Expr::Var(var)))
     }
 
     /// Whether running a guard would overwrite one of these variables, which the guard of a call may quantify.

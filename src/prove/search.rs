@@ -6,7 +6,7 @@ use super::ground::{Grounder, Stage};
 use super::shape::Shape;
 use super::temporal::Direction;
 use super::unroll::{Story, Unroller};
-use crate::term::{Number, Term};
+use crate::term::{Number, signed};
 use batsat::Lit;
 
 /// A story whose last state lasts.
@@ -76,7 +76,7 @@ impl Search<'_> {
         let mut literals = Vec::new();
         for (fact, prop) in grounder.possible() {
             if let Some(term) = fact.shape.to_term() {
-                atoms.push(written(&term, fact.truth));
+                atoms.push(signed(term, fact.truth));
                 literals.push((0..length).map(|point| unroller.literal(prop, point)).collect::<Work<Vec<Lit>>>()?);
             }
         }
@@ -94,10 +94,6 @@ impl Search<'_> {
             is_exact: grounder.unsupported.is_empty(),
         }))
     }
-}
-
-fn written(atom: &Term, truth: bool) -> String {
-    format!("{}{atom}", if truth { "" } else { "!" })
 }
 
 fn solution(unroller: &Unroller<'_>, literals: &[Vec<Lit>]) -> Vec<Vec<bool>> {

@@ -43,6 +43,12 @@ impl ReadContext<'_> {
         self.wants(field) || has_role(field, options) || splits.any(|name| name.eq_ignore_ascii_case(field))
     }
 
+    /// Whether an object in this field is needed as one value, and not only for the fields inside it.
+    pub(super) fn needs_whole(&self, field: &str, options: &ReadOptions) -> bool {
+        let mut keys = [&options.hold, &options.split].into_iter().flatten().flatten();
+        self.fields.named.contains(field) || keys.any(|key| key == field)
+    }
+
     pub(super) fn reads(&self, field: &str, options: &ReadOptions) -> bool {
         self.needs(field, options) || is_clue(field, options)
     }
@@ -67,7 +73,7 @@ impl ReadContext<'_> {
 
     /// Whether the field, or one inside it, may be read.
     pub fn may_read(&self, field: &str) -> bool {
-        let is_inside = |inner: &String| inner.strip_prefix(field).is_some_and(|rest| rest.starts_with('.'));
+        let is_inside = |inner: &String| is_inside(inner, field);
         let is_needed = |options: &ReadOptions| {
             self.reads(field, options) || options.fields_with_roles().any(is_inside) || !options.pairs.is_empty()
         };
@@ -77,4 +83,9 @@ impl ReadContext<'_> {
     pub(super) fn new_faults(&self) -> Faults {
         Faults::new(self.statements.iter().any(|options| options.skip_broken))
     }
+}
+
+/// As `agent.id` is inside `agent`.
+pub(crate) fn is_inside(field: &str, outer: &str) -> bool {
+    field.strip_prefix(outer).is_some_and(|rest| rest.starts_with('.'))
 }

@@ -14,6 +14,8 @@ pub(super) struct Faults {
     count: u64,
     /// Broken lines are counted and passed over.
     pub skipping: bool,
+    /// The first fault that cannot be passed over, since it takes in lines that may be sound.
+    grave: Option<Diagnostic>,
     /// Whether a `NaN` was read as a missing value.
     pub has_nan: bool,
     notes: Vec<String>,
@@ -31,6 +33,12 @@ impl Faults {
         if self.first.len() < MOST_FAULTS {
             self.first.push(fault());
         }
+    }
+
+    /// For a quote that takes in lines which look like records.
+    pub fn push_grave(&mut self, fault: Diagnostic) {
+        self.push(|| fault.clone());
+        self.grave.get_or_insert(fault);
     }
 
     pub fn note(&mut self, note: String) {
@@ -71,6 +79,7 @@ impl Faults {
     pub fn absorb(&mut self, other: Faults) -> Result<()> {
         self.count += other.count;
         self.has_nan |= other.has_nan;
+        self.grave = self.grave.take().or(other.grave);
         self.first.extend(other.first.into_iter().take(MOST_FAULTS - self.first.len()));
         for note in other.notes {
             self.note(note);
@@ -88,9 +97,9 @@ impl Faults {
 
     pub fn check(&mut self) -> Result<()> {
         if self.skipping {
-            return Ok(());
+            return Error::unless_empty(Vec::from_iter(self.grave.take()));
         }
-        if let Some(last) = self.first.last_mut() {
+        if let Some(last) = self.first.last_mut().filter(|_| self.grave.is_none()) {
             let skip = "--skip-broken passes over broken lines, and counts them";
             last.hint = Some(last.hint.take().map_or(skip.into(), |hint| format!("{hint} ({skip})")));
         }

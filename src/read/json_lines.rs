@@ -186,7 +186,7 @@ impl Recorder<'_> {
         if options.pairs.iter().any(|[list, ..]| list.starts_with(&key)) {
             return None;
         }
-        let is_whole = context.fields.named.contains(&key) || !options.pairs.is_empty();
+        let is_whole = context.needs_whole(&key, options) || !options.pairs.is_empty();
         // The fields inside a list or an object come before its own, so that one must not be made yet.
         let (is_read, is_declared) = (context.may_read(&key), options.declares_kind(&key));
         let is_nested = is_read && matches!(bytes.get(start + lead.len()), Some(b'[' | b'{'));

@@ -1,6 +1,6 @@
 //! From files to traces. Each of these imports only from those before it:
 //!
-//! - `file_pattern`, `options`, `context` and `faults` say how to read, and what went wrong.
+//! - `field_names`, `file_pattern`, `options`, `context` and `faults` say how to read, and what went wrong.
 //! - `source` makes chunks of text from a stream, and `scalar` makes values of small pieces of it.
 //! - `records` gathers the records of a log, and assembles traces of them.
 //! - `tree`, `csv`, `json_lines`, `text_log`, `parquet`, `sqlite` and `frame` read formats of records, and `facts` those of facts.

@@ -66,6 +66,7 @@ fn rows<'a>(
             }
         }
         if line % BATCH_ROWS == 0 {
+            context.interrupt.check()?;
             log.absorb(builder.take())?;
         }
     }

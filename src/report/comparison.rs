@@ -6,9 +6,9 @@ use super::junit::{Case, Problem};
 use super::listing::Listing;
 use super::page::{self, Sheet};
 use super::table::{Table, plain_markdown};
-use super::words::{counted, shortened};
+use super::words::{counted, percent};
 use crate::check::{Change, ChangeKind, Comparison, Move, Share, Verdict};
-use crate::error::{Result, printable};
+use crate::error::{Result, printable, shortened};
 use serde_json::Value;
 use std::fmt;
 use std::io::{self, Write};
@@ -50,7 +50,7 @@ impl fmt::Display for ChangeKind {
 }
 
 fn share(Share { count, of, rate }: Share) -> String {
-    format!("{:.1}% ({count} of {of})", rate * 100.0)
+    format!("{} ({count} of {of})", percent(rate))
 }
 
 fn measure(own: &Move) -> String {

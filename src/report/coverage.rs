@@ -46,7 +46,7 @@ impl Coverage {
 
     fn overview(&self) -> Table {
         let figures = |value: &CoveredValue| {
-            let share = format!("{:.1}%", value.traces as f64 * 100.0 / self.trace_count as f64);
+            let share = super::words::percent(value.traces as f64 / self.trace_count as f64);
             let note = if value.unexpected { "not expected" } else { "" };
             vec![value.traces.to_string(), share, value.occurrences.to_string(), note.into()]
         };

@@ -105,7 +105,7 @@ pub(super) fn overview(report: &Report) -> Option<Table> {
             _ if point.is_verdict => ["open".into(), String::new(), String::new()],
             _ => [
                 format!("{holds} of {}", holds + fails + open),
-                format!("{:.1}%", point.rate * 100.0),
+                super::words::percent(point.rate),
                 format!("{low:.1} to {high:.1}"),
             ],
         };

@@ -5,7 +5,7 @@ use super::{baseline, evidence, groups, words};
 use crate::check::{
     Bindings, Counterexample, Diagnosis, Exhibit, Failure, Outcome, Report, Summary, TraceSummary, Verdict,
 };
-use crate::error::{Diagnostic, Severity};
+use crate::error::{Diagnostic, Severity, shortened};
 use serde_json::{Value, json};
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -45,7 +45,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
 impl Page<'_> {
     fn data(&self) -> Value {
         let report = self.report;
-        let verdict = if report.passed() || report.verdict_beside_known() == Verdict::Open {
+        let verdict = if report.errors.is_empty() && report.denials().is_empty() {
             report.verdict_beside_known()
         } else {
             Verdict::Fails
@@ -106,7 +106,7 @@ impl Page<'_> {
         json!({
             "name": summary.property,
             "description": summary.description,
-            "formula": words::shortened(&summary.formula, if is_full { 4_000 } else { 200 }),
+            "formula": shortened(&summary.formula, if is_full { 4_000 } else { 200 }),
             "place": summary.place.to_string(),
             "children": summary.children,
             "verdict": if summary.is_known() { json!("known") } else { json!(summary.verdict()) },
@@ -122,7 +122,8 @@ impl Page<'_> {
 
     /// What gives the trace a page of its own.
     fn command(&self, trace: &str, by: &Bindings) -> String {
-        let properties = words::shell_word(self.report.properties_file.as_deref().unwrap_or("PROPS.ttl"));
+        let arguments = self.report.arguments.iter().map(|argument| words::shell_word(argument));
+        let properties = arguments.reduce(|all, next| format!("{all} {next}")).unwrap_or("PROPS.ttl".into());
         let verify =
             |trace: &str| format!("tracecheck verify {} {properties} --report html=run.html", words::shell_word(trace));
         words::replay(self.report, Some(trace), by)
@@ -195,9 +196,9 @@ impl Page<'_> {
 
 fn example(example: &Counterexample) -> Value {
     json!({
-        "heading": words::shortened(&example.heading(), 300),
+        "heading": shortened(&example.heading(), 300),
         "time": example.time.as_ref().and_then(|time| time.as_f64()),
-        "values": example.bindings.iter().map(|(_, value)| words::shortened(value.as_str(), 300)).collect::<Vec<_>>(),
+        "values": example.bindings.iter().map(|(_, value)| shortened(value.as_str(), 300)).collect::<Vec<_>>(),
         "explanation": example.explanation,
     })
 }

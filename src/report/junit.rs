@@ -2,7 +2,7 @@
 
 use super::findings::{account, headline};
 use super::words;
-use crate::check::{Outcome, Report, Verdict};
+use crate::check::{Bindings, Outcome, Report, Verdict};
 use crate::error::{Diagnostic, Severity, printable};
 use indexmap::IndexMap;
 use std::io::{Result, Write};
@@ -42,7 +42,9 @@ fn case(outcome: &Outcome, report: &Report) -> Case {
         text: account(outcome, report).join("\n"),
     });
     let output = (problem.is_none() && !outcome.rates.is_empty()).then(|| headline(outcome));
-    Case { name: outcome.property.clone(), problem, output }
+    // The settings of a sweep share the suite of all traces.
+    let setting = if outcome.trace.is_none() { &outcome.by } else { &Bindings::default() };
+    Case { name: words::way(&outcome.property, None, setting), problem, output }
 }
 
 /// Errors, denied warnings, and each property's rate where the report does not list every trace.
@@ -65,11 +67,13 @@ fn run_cases(report: &Report) -> Vec<Case> {
         .iter()
         .filter(|summary| report.trace_count > report.traces.len() as u64 && summary.checked() > 1)
         .map(|summary| {
-            let problem = words::failing_traces(summary).map(|text| Problem {
-                element: "failure",
-                message: words::share(summary),
-                text,
-            });
+            let problem = match words::failing_traces(summary) {
+                Some(text) => Some(Problem { element: "failure", message: words::share(summary), text }),
+                None if summary.open > 0 || summary.known > 0 => {
+                    Some(Problem { element: "skipped", message: words::share(summary), text: String::new() })
+                }
+                None => None,
+            };
             let output = problem.is_none().then(|| words::share(summary));
             Case { name: summary.property.clone(), problem, output }
         });

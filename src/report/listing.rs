@@ -3,10 +3,9 @@
 use super::findings::Finding;
 use super::junit::Case;
 use super::table::Table;
-use super::{Format, github, junit, page, sarif};
+use super::{Format, github, job_summary, json, junit, page, sarif};
 use crate::error::{Code, Diagnostic, Result};
 use crate::workflow::Escape;
-use crate::write::write_file;
 use serde::Serialize;
 use std::io::{self, Write};
 use std::path::Path;
@@ -56,10 +55,7 @@ pub(crate) trait Listing: Serialize {
             Format::Text => Escape::LOOKALIKE.write(out, |out| self.write_text("", out)),
             Format::Markdown => Escape::LOOKALIKE.write(out, |out| self.write_markdown(out)),
             Format::Csv => self.figures().write_csv(out),
-            Format::Json => Escape::JSON.write(out, |out| {
-                serde_json::to_writer_pretty(&mut *out, self)?;
-                writeln!(out)
-            }),
+            Format::Json => Escape::JSON.write(out, |out| json::write(self, out)),
             Format::Junit => {
                 Escape::XML.write(out, |out| junit::write_suites(&[(Self::ITEMS, self.cases())].into(), &[], out))
             }
@@ -74,6 +70,6 @@ pub(crate) trait Listing: Serialize {
 
     fn save_as(&self, format: Format, path: &Path) -> Result<()> {
         Self::allow_format(format)?;
-        write_file(path, |out| self.write_as(format, out))
+        job_summary::save(format == Format::Markdown, path, |out| self.write_as(format, out))
     }
 }

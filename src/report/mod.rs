@@ -44,7 +44,6 @@ pub(crate) use {
 use crate::check::Report;
 use crate::error::Code;
 use crate::workflow::Escape;
-use crate::write::{is_job_summary, write_file};
 use std::io::{self, Write};
 
 /// A way to write a report.
@@ -104,16 +103,7 @@ impl Report {
     /// A file that is replaced keeps its mode, and a read-only one is refused. A device, a pipe and the file that
     /// `GITHUB_STEP_SUMMARY` names are added to.
     pub fn save(&self, format: Format, path: impl AsRef<std::path::Path>) -> crate::Result<()> {
-        let path = path.as_ref();
-        write_file(path, |out| {
-            if format != Format::Markdown || !is_job_summary(path) {
-                return self.write(format, out);
-            }
-            let mut markdown = Vec::new();
-            self.write(format, &mut markdown)?;
-            let present = path.metadata().map_or(0, |metadata| metadata.len());
-            out.write_all(job_summary::addition(&String::from_utf8_lossy(&markdown), present).as_bytes())
-        })
+        job_summary::save(format == Format::Markdown, path.as_ref(), |out| self.write(format, out))
     }
 
     pub(crate) fn write_styled(&self, format: Format, colour: bool, out: &mut dyn Write) -> io::Result<()> {

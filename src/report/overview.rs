@@ -4,7 +4,7 @@ use super::words::{counted, reading};
 use crate::check::TraceSummary;
 use crate::error::printable;
 use crate::explain::{Timeline, time_text};
-use crate::term::{RECORD, Value};
+use crate::term::{RECORD, Value, signed};
 use crate::trace::{Schema, Table, Trace};
 use indexmap::{IndexMap, IndexSet};
 use std::io::{Result, Write};
@@ -104,10 +104,8 @@ pub(crate) fn write_timeline(trace: &Trace, timeline: &Timeline, out: &mut dyn W
     if timeline.rows.is_empty() {
         return if timeline.left_out == 0 { writeln!(out, "No fact matches.") } else { write_left_out(timeline, out) };
     }
-    let (stride, labels) = (
-        trace.points().div_ceil(CELLS),
-        timeline.rows.iter().map(|row| format!("{}{}", if row.truth { "" } else { "!" }, row.atom)),
-    );
+    let (stride, labels) =
+        (trace.points().div_ceil(CELLS), timeline.rows.iter().map(|row| signed(&row.atom, row.truth)));
     let labels: Vec<String> = labels.map(|label| clipped(&label, LABEL_WIDTH)).collect();
     let (width, cells) =
         (labels.iter().map(|label| label.chars().count()).max().unwrap_or(0), trace.points().div_ceil(stride));

@@ -1,8 +1,8 @@
 //! One page that needs nothing else. Its data is embedded as JSON, and the scripts in `html/` draw it.
 
 use super::table::Table;
-use super::words::shortened;
 use crate::check::{Shown, Verdict};
+use crate::error::shortened;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::io::{Result, Write};

@@ -2,9 +2,10 @@
 
 use super::findings::{ERROR_RULE, Finding, Level, WARNING_RULE, findings, passing_rates, repetitions};
 use super::uri::uri;
-use super::words::{counted, shortened};
+use super::words::counted;
 use crate::check::Report;
-use crate::error::Place;
+use crate::error::{Place, shortened};
+use indexmap::IndexMap;
 use serde_json::{Value, json};
 use std::collections::HashSet;
 use std::io::{Result, Write};
@@ -21,8 +22,8 @@ const LONGEST_DESCRIPTION: usize = 1_000;
 struct Run<'a> {
     /// GitHub rejects a result without a location, so what has no place of its own stands here.
     home: Option<Place>,
-    /// The id and the description of each.
-    rules: Vec<(&'a str, &'a str)>,
+    /// By its id, the description of each.
+    rules: IndexMap<&'a str, &'a str>,
     notes: Vec<String>,
     is_successful: bool,
 }
@@ -42,10 +43,16 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     run.write(findings.len() + repetitions.len(), findings.into_iter().chain(repetitions), out)
 }
 
-/// For findings that each have a place and a rule of their own.
+/// For findings that name their own rules.
 pub(super) fn write_findings(findings: Vec<Finding<'_>>, out: &mut dyn Write) -> Result<()> {
     let rules = findings.iter().map(|finding| (finding.rule, finding.rule)).collect();
-    Run { home: None, rules, notes: Vec::new(), is_successful: true }.write(findings.len(), findings.into_iter(), out)
+    let run = Run {
+        home: findings.iter().find_map(|finding| Some(Place::line(&finding.place?.file, 0))),
+        rules,
+        notes: Vec::new(),
+        is_successful: findings.iter().all(|finding| finding.rule != ERROR_RULE),
+    };
+    run.write(findings.len(), findings.into_iter(), out)
 }
 
 impl Run<'_> {
@@ -87,11 +94,13 @@ impl Run<'_> {
     /// GitHub limits the rules too, so of very many only those with a result are listed.
     fn rules(&self, results: &[Value]) -> Vec<Value> {
         let used: HashSet<&str> = results.iter().filter_map(|result| result["ruleId"].as_str()).collect();
-        let listed = self.rules.iter().copied().filter(|(id, _)| self.rules.len() <= MOST_RESULTS || used.contains(id));
+        let mut listed = self.rules.clone();
+        listed.retain(|id, _| self.rules.len() <= MOST_RESULTS || used.contains(id));
         let own = [(WARNING_RULE, "A likely slip"), (ERROR_RULE, "Input that could not be read or checked")];
         let rule =
             |(id, text)| json!({ "id": id, "shortDescription": { "text": shortened(text, LONGEST_DESCRIPTION) } });
-        listed.chain(own).map(rule).collect()
+        listed.extend(own);
+        listed.into_iter().map(rule).collect()
     }
 }
 

@@ -13,7 +13,7 @@ const TRACES_IN_FULL: u64 = 3;
 const FAILURES_IN_FULL: usize = 3;
 const FAILURES_NAMED: usize = 20;
 
-struct Page<'a> {
+struct Printer<'a> {
     report: &'a Report,
     colour: bool,
     out: &'a mut dyn Write,
@@ -23,7 +23,7 @@ struct Page<'a> {
 
 pub(super) fn write(report: &Report, colour: bool, out: &mut dyn Write) -> Result<()> {
     let width = report.properties.iter().map(|summary| summary.property.chars().count()).max().unwrap_or(0).min(32);
-    let mut page = Page { report, colour, out, width };
+    let mut page = Printer { report, colour, out, width };
     if report.trace_count > TRACES_IN_FULL || report.replay.is_some() {
         page.summary()?;
     }
@@ -54,8 +54,8 @@ pub(super) fn write(report: &Report, colour: bool, out: &mut dyn Write) -> Resul
     writeln!(page.out, "{}", page.styled(Style::new().bold(), &words::totals(report)))
 }
 
-impl Page<'_> {
-    /// All users' text passes through here.
+impl Printer<'_> {
+    /// The text is made printable too.
     fn styled(&self, style: Style, text: &str) -> String {
         if self.colour && !text.is_empty() { format!("{style}{}{style:#}", printable(text)) } else { printable(text) }
     }

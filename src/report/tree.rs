@@ -27,12 +27,13 @@ pub(super) fn rows<'a>(diagnosis: &'a Diagnosis, report: &'a Report) -> Vec<Row<
         let (children, verdict) =
             (report.summary(name).map_or(&[][..], |summary| &summary.children), diagnosis.verdict_of(name));
         let (fails, first) = (verdict == Some(Verdict::Fails), opened.insert(name));
+        let unseen = children.iter().filter(|child| !diagnosis.checked.contains(child)).count();
         let notes = [
             (diagnosis.causes.contains(name), "cause".to_owned()),
             (diagnosis.gaps.contains(name), "gap".to_owned()),
             (diagnosis.vacuous.contains(name), "vacuous".to_owned()),
             (diagnosis.pending.contains(name), "some pending".to_owned()),
-            (!fails && !children.is_empty() && diagnosis.skipped > 0, format!("{} below not examined", children.len())),
+            (!fails && unseen > 0 && diagnosis.skipped > 0, format!("{unseen} below not examined")),
             (fails && !first && !children.is_empty(), "see above".to_owned()),
         ];
         let note =

@@ -1,7 +1,7 @@
 //! Phrases that several formats share.
 
 use crate::check::{Bindings, Diagnosis, Failure, Outcome, Rate, Report, Shown, Summary, TraceSummary, Verdict};
-use crate::error::Place;
+use crate::error::{Place, shortened};
 use crate::explain::{CitedFact, Explanation};
 
 pub(crate) fn counted(count: impl Into<u128>, noun: &str) -> String {
@@ -13,9 +13,10 @@ pub(crate) fn counted(count: impl Into<u128>, noun: &str) -> String {
     }
 }
 
-/// At most `most` characters of the text, and `…` if there were more.
-pub(super) fn shortened(text: &str, most: usize) -> String {
-    text.chars().take(most).chain(text.chars().nth(most).map(|_| '…')).collect()
+/// `97.0%`. Only all is 100.0%, and only none is 0.0%.
+pub(super) fn percent(share: f64) -> String {
+    let share = if 0.0 < share && share < 1.0 { share.clamp(0.001, 0.999) } else { share };
+    format!("{:.1}%", share * 100.0)
 }
 
 /// `3 violations, 2 pending`, or nothing for a property that simply holds.
@@ -162,6 +163,13 @@ pub(super) fn totals(report: &Report) -> String {
     let others = [(report.warnings.len(), "warning"), (report.errors.len(), "error")];
     parts.extend(others.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count as u64, noun)));
     let totals = format!("{}: {}", counted(report.properties.len() as u64, "property"), parts.join(", "));
+    let vacuous = report.properties.iter().any(|summary| report.is_denied(summary));
+    let totals = match (vacuous, report.deny_warnings && !report.warnings.is_empty()) {
+        (true, true) => format!("{totals}; the run fails, since vacuity and warnings are denied"),
+        (true, false) => format!("{totals}; the run fails, since vacuity is denied"),
+        (false, true) => format!("{totals}; the run fails, since warnings are denied"),
+        (false, false) => totals,
+    };
     match report.shard() {
         Some(shard) => format!("Shard {shard}, {totals}. Rates and slips are checked by `tracecheck merge`."),
         None => totals,
@@ -200,20 +208,20 @@ pub(super) fn cited(fact: &CitedFact) -> String {
     format!("{}, at {}: {}{story}{source}", Place::line(&fact.file, fact.line), fact.time, fact.atom)
 }
 
-/// `holds on 97 of 100: 97.0% (95% interval 91.5% to 99.0%), 3 fail`.
+/// `holds on 97 of 100: 97.0% (95% interval 91.5 to 99.0), 2 open`.
 pub(super) fn share(summary: &Summary) -> String {
     let (rate, [low, high]) =
-        (summary.rate.unwrap_or(0.0) * 100.0, summary.interval.unwrap_or_default().map(|bound| bound * 100.0));
+        (percent(summary.rate.unwrap_or(0.0)), summary.interval.unwrap_or_default().map(|bound| bound * 100.0));
     let others = [(summary.known, "known to fail"), (summary.open, "open"), (summary.vacuous, "vacuously")];
     let others: String =
         others.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!(", {count} {word}")).collect();
     let applied = summary.applied_rate.map(|rate| {
         let [holds, traces] = [summary.holds, summary.checked()].map(|count| count.saturating_sub(summary.vacuous));
-        format!("; where it applied, on {holds} of {traces}: {:.1}%", rate * 100.0)
+        format!("; where it applied, on {holds} of {traces}: {}", percent(rate))
     });
     let applied = applied.unwrap_or_default();
     format!(
-        "holds on {} of {}: {rate:.1}% (95% interval {low:.1} to {high:.1}){others}{applied}",
+        "holds on {} of {}: {rate} (95% interval {low:.1} to {high:.1}){others}{applied}",
         summary.holds,
         summary.checked()
     )

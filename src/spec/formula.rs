@@ -257,7 +257,8 @@ impl Formula {
         }
     }
 
-    /// The variables that stand in this formula itself, and not in those inside it.
+    /// The variables that stand in this formula itself, and not in those inside it. Left out are the variable that
+    /// a sort is said of, and one that names a trace.
     pub fn each_own_var(&self, visit: &mut impl FnMut(Var)) {
         match &*self.kind {
             Kind::Atom(atom) => atom.vars().into_iter().for_each(visit),

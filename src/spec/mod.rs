@@ -69,8 +69,6 @@ pub struct Spec {
     pub(crate) absent: HashSet<String>,
     /// The warnings that are silenced for all properties.
     pub(crate) allowed: Allowed,
-    /// The warnings of translating files of other languages.
-    pub(crate) warnings: Vec<Fault>,
     pub(crate) slots: u32,
     /// The functions that it calls, and that a trace may have as atoms or terms.
     pub(crate) words: Words,
@@ -278,7 +276,7 @@ impl Spec {
     }
 
     fn build_leaving(loader: Loader, left: Words) -> Result<Spec> {
-        let (spec, faults) = Spec::lowered(loader, left);
+        let (spec, faults) = crate::parallel::on_large_stack(loader, |loader| Spec::lowered(loader, left));
         Error::unless_empty(spec.sources.diagnostics(faults)).map(|()| spec)
     }
 
@@ -298,7 +296,6 @@ impl Spec {
             .filter_map(|name| lowerer.property(name).map_err(|fault| found.push(fault)).ok())
             .collect();
         let rated = lowerer.rated.clone();
-        let warnings = foreign.warnings.clone();
         let model = lowerer.model(&statements, &mut found);
         let templates = lowerer.templates(&statements, &mut found);
         found.extend(names.items.values().filter_map(|&(name, meaning)| lowerer.check_unused(name, meaning).err()));
@@ -324,7 +321,6 @@ impl Spec {
             declared,
             absent,
             allowed,
-            warnings,
             slots,
             words,
             read_statements,

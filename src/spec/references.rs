@@ -70,7 +70,7 @@ impl<'a> Resolver<'a> {
         let (name, item) = match statement {
             Statement::Const(name, _) => (name, Item::Const),
             Statement::Define(name, parameters, body) => {
-                (name, Item::Define { arity: parameters.len(), is_value: lowerer.is_value(body) })
+                (name, Item::Define { arity: parameters.len(), is_value: lowerer.defines_value(parameters, body) })
             }
             Statement::Property { name, .. }
             | Statement::Rule { name, .. }

@@ -308,7 +308,9 @@ const VERSION: i64 = 1;
 impl Statement {
     /// `group Top = A & B` is the property `A & B` and the relation `Top <= A & B`. The two have their name in one place.
     pub fn group(name: Name, description: Option<String>, children: Vec<Name>) -> Result<Vec<Statement>, Fault> {
-        let parts = children.iter().map(|child| Expr::new(Kind::Name(child.clone()), child.span));
+        // In a formula, a name in quotes would be an atom.
+        let parts =
+            children.iter().map(|child| Expr::new(Kind::Name(Name { quoted: false, ..child.clone() }), child.span));
         let span = Span { start: children[0].span.start, ..children[children.len() - 1].span };
         let formula = Expr::new(Kind::And(parts.collect::<Result<_, _>>()?), span)?;
         let property = Statement::Property { name: name.clone(), description, formula };

@@ -203,6 +203,7 @@ impl Classifier<'_> {
             Some(Token::Name(name)) => {
                 let name = name.as_str();
                 TERMS_OR_FUNCTIONS.contains(&name)
+                    || self.in_arguments() && matches!(name, "if" | "rate")
                     || is_inside_either && (FUNCTIONS.contains(&name) || PREFIXES.contains(&name))
             }
             previous => is_inside_either && !matches!(previous, Some(Token::Quoted(_) | Token::Aggregate(_))),

@@ -138,3 +138,8 @@ impl fmt::Display for Term {
         out.write_char(close)
     }
 }
+
+/// An atom as a trace writes it, with `!` if it is known to be false.
+pub(crate) fn signed(atom: impl std::fmt::Display, truth: bool) -> String {
+    format!("{}{atom}", if truth { "" } else { "!" })
+}

@@ -1,7 +1,7 @@
 //! JSON Lines.
 
 use super::facts::each_fact;
-use crate::term::Term;
+use crate::term::{Term, View, date};
 use crate::trace::{NAME_FIELD, Schema, Trace};
 use std::io::{Result, Write};
 
@@ -65,13 +65,21 @@ fn write_records(trace: &Trace, out: &mut dyn Write) -> Result<()> {
             field == "time" && time_field != Some(field)
                 || field == "type" && names.is_some() && type_field != Some(field)
         };
-        let own = fields.iter().enumerate().filter(|(_, field)| *field != NAME_FIELD).filter_map(|(column, field)| {
-            Some((if is_displaced(field) { format!("own_{field}") } else { field.clone() }, value(column)?))
-        });
+        // A reader makes `pos.0` of the list `pos` again.
+        let is_item = |field: &str| {
+            let list = field.rsplit_once('.').filter(|(_, last)| last.parse::<usize>().is_ok());
+            let column = list.and_then(|(list, _)| fields.get_index_of(list));
+            column.is_some_and(|column| matches!(trace.terms.view(table.columns[column].get(row)), View::List(_)))
+        };
+        let own = fields.iter().enumerate().filter(|(_, field)| *field != NAME_FIELD && !is_item(field)).filter_map(
+            |(column, field)| {
+                Some((if is_displaced(field) { format!("own_{field}") } else { field.clone() }, value(column)?))
+            },
+        );
         (table.times.start(row)..table.times.end(row)).try_for_each(|point| {
             let time = trace
                 .date(point)
-                .filter(|date| date.contains('-'))
+                .filter(|date| date::iso(date).map(date::seconds) == Some(trace.clock.stamp(point)))
                 .map_or_else(|| trace.clock.stamp(point).to_string(), |date| quoted(&date));
             let roles: Vec<(String, String)> = [("time".into(), time)]
                 .into_iter()

@@ -51,11 +51,11 @@ impl TraceFormat {
             Some("trace") => Ok(Some(TraceFormat::Trace)),
             Some("tr") => Ok(Some(TraceFormat::Tr)),
             Some("jsonl" | "ndjson") => Ok(Some(TraceFormat::Jsonl)),
-            Some("csv" | "tsv" | "json" | "xml" | "xes" | "parquet" | "ttl" | "lt" | "fm" | "gz" | "zst") => {
-                Err(Diagnostic::new(Code::Output, "a trace is written as `.trace`, `.tr` or `.jsonl`")
-                    .in_file(&path.display().to_string())
-                    .into())
-            }
+            Some(
+                "csv" | "tsv" | "json" | "xml" | "xes" | "parquet" | "monpoly" | "ttl" | "lt" | "fm" | "gz" | "zst",
+            ) => Err(Diagnostic::new(Code::Output, "a trace is written as `.trace`, `.tr` or `.jsonl`")
+                .in_file(&path.display().to_string())
+                .into()),
             _ => Ok(None),
         }
     }
@@ -75,7 +75,7 @@ impl TraceFormat {
         let mut bytes = Vec::new();
         // Writing to memory cannot fail.
         let _ = self.write(std::slice::from_ref(trace), &mut bytes);
-        String::from_utf8(bytes).unwrap_or_else(|odd| String::from_utf8_lossy(odd.as_bytes()).into_owned())
+        String::from_utf8_lossy(&bytes).into_owned()
     }
 
     /// Only `.tr` holds more than one trace.

@@ -1,6 +1,7 @@
 //! `.trace` files.
 
 use super::facts::each_fact;
+use crate::term::signed;
 use crate::trace::Trace;
 use std::io::{Result, Write};
 
@@ -11,6 +12,6 @@ pub(crate) fn write_stepped(trace: &Trace, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "clock {}..{} step {step}", clock.stamp(0), clock.end_stamp(clock.len()))?;
     each_fact(trace, |atom, truth, start, end| {
         let span = if start.plus(step) == Some(end) { start.to_string() } else { format!("{start}..{end}") };
-        writeln!(out, "{span:7} {}{atom}", if truth { "" } else { "!" })
+        writeln!(out, "{span:7} {}", signed(atom, truth))
     })
 }

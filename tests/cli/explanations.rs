@@ -1,6 +1,6 @@
 //! What a counterexample says: the part that broke, why, what came closest, and the facts that show it.
 
-use crate::support::verify;
+use crate::support::{Folder, verify};
 use serde_json::Value;
 
 const STORY: &str = "clock 0..20
@@ -311,4 +311,21 @@ fn generated_properties_cite_only_facts_of_the_trace() {
         assert!(!found["nearest_miss"].to_string().contains(" 0 steps"), "{found:#}");
         items(&found["facts"]).for_each(replay);
     }
+}
+
+#[test]
+fn a_nearest_miss_says_nothing_that_the_trace_does_not() {
+    let miss = |trace: &str, properties: &str| explanation(trace, properties)["nearest_miss"].to_string();
+    let denied = "clock 0..5\n0..5 !likes(ann, bob)";
+    let unloved = "property P: eventually ~likes(ann, cid)";
+    assert!(miss(denied, unloved).contains("`!likes(ann, bob)`"));
+    assert!(miss(denied, &format!("{unloved} narrate likes(A, B): \"{{A}} likes {{B}}\"")).contains("not"));
+
+    let gaps = Folder::with(&[("l.csv", "time,type\n0,a\n3,c\n20,b\n47,x\n")]);
+    gaps.ask("verify l.csv -e", "always (a & !eventually[0,5] x => b)").prints("20 steps too late");
+
+    let premises: Vec<String> = (1..=14).map(|number| format!("p{number}(X)")).collect();
+    let facts: String = premises[1..].iter().map(|premise| format!("0 {}\n", premise.replace('X', "a"))).collect();
+    let told = miss(&facts, &format!("property P: exists X. {}", premises.join(" & ")));
+    assert!(told.contains("11 of the first 12 premises held"), "{told}");
 }

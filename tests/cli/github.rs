@@ -193,3 +193,14 @@ fn the_manual_and_the_template_use_the_same_actions() {
     let (_, rest) = workflow.split_once("uses: ").unwrap();
     assert!(include_str!("../../docs/ci.md").contains(&format!("uses: {}\n", rest.lines().next().unwrap())));
 }
+
+#[test]
+fn any_report_is_cut_to_fit_the_job_summary() {
+    let earlier = "x".repeat((1 << 20) - 120);
+    let folder =
+        Folder::with(&[("p.ttl", "property A: a  property B: b  interlevel A <= B"), ("summary.md", &earlier)]);
+    Run::of(folder.command("prove p.ttl --report markdown=summary.md").env("GITHUB_STEP_SUMMARY", "summary.md"))
+        .exits(1);
+    let summary = folder.content("summary.md");
+    assert!(summary.len() <= 1 << 20 && summary.ends_with("holds only 1 MiB.\n"), "{}", &summary[earlier.len()..]);
+}

@@ -105,3 +105,21 @@ fn a_row_goes_on_through_a_file_for_each_step() {
     let picture = &data(&folder.run("verify run props.ttl --format html"))["traces"][0]["picture"];
     assert_eq!(rows(picture, &picture["properties"]["P"]["examples"][0])[0]["marks"], json!([{"at": [0.0, 20.0]}]));
 }
+
+#[test]
+fn a_suggested_command_checks_what_the_report_did() {
+    let folder = Folder::with(&[("a.csv", "tk,kind,who\n0,bad,ann\n"), ("b.csv", "tk,kind,who\n0,bad,bob\n")]);
+    let run = folder
+        .ask("verify a.csv b.csv -e --time tk --type kind --complete --format html", "forall X. never bad(who: X)");
+    assert_eq!(
+        data(run.exits(1))["properties"][0]["failures"][0]["command"],
+        "tracecheck verify a.csv --complete '--formula=forall X. never bad(who: X)' --time=tk --type=kind --report html=run.html"
+    );
+}
+
+#[test]
+fn a_run_that_is_denied_is_not_called_open() {
+    let properties = "property Idle: always (a & next a => b)  property Due: a ->>[0,20] b";
+    let verdict = |options: &str| data(&verify("clock 0..9\n7 a", properties, options))["verdict"].take();
+    assert_eq!([verdict("--format html"), verdict("--format html --deny vacuous")], ["open", "fails"]);
+}

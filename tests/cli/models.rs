@@ -124,3 +124,25 @@ fn the_reported_command_replays_the_failure() {
     folder.run(replay).exits(0);
     folder.run("verify run.trace props.ttl --property Cooks").exits(1);
 }
+
+#[test]
+fn a_plan_may_rest_on_arithmetic_and_on_sorts() {
+    let model = "clock 0..9  sort N = 0..3  sort Low = {1, 2}  given pos(0)  given go at 0
+        action Up: forall X: N. does(ann, up(X)) & pos(X - 1) & X in Low ->> pos(X)
+        plan G: go ->> achieve(ann, pos(GOAL))";
+    let story = |goal: &str| Folder::with(&[("m.ttl", &model.replace("GOAL", goal))]).run("simulate m.ttl");
+    story("2").exits(0).prints("up(1)").prints("up(2)");
+    assert!(!story("3").exits(0).stdout.contains("up("));
+}
+
+#[test]
+fn what_a_simulation_cannot_work_out_is_refused() {
+    for (model, message) in [
+        ("clock 0..5  rule R: forall X: 1..last. a ->> b(X)", "a rule cannot range over"),
+        ("clock 0..5  rule R: a & last_interval >= 0 ->> b", "a rule can read only `now`"),
+        ("clock 0..5  rule R: a ->> b(last_interval)", "a rule can read only `now`"),
+        ("clock 1e36..1e36+10 step 0.001", "more than 37 digits"),
+    ] {
+        Folder::with(&[("m.ttl", model)]).run("simulate m.ttl").exits(2).complains(message);
+    }
+}

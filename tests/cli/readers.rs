@@ -89,3 +89,38 @@ fn what_is_written_can_be_read_back() {
     folder.run("convert a.csv --time when --format tr -o b.jsonl").exits(2).complains("would not be read back");
     folder.run("show a.csv --time position").exits(0).prints("from 0 to 1");
 }
+
+#[test]
+fn a_log_that_is_converted_to_json_lines_keeps_its_lists_and_its_times() {
+    let cases = [
+        ("a.jsonl", "{\"t\": 1, \"pos\": [1, 2]}\n", "", "row(pos: [1, 2], pos.1: 2)"),
+        ("a.csv", "t,x\n0007-04,a\n0007-06,b\n", "--dates months", "eventually[2,2] row(x: b)"),
+        ("a.csv", "t,x\n-5000,a\n1000,b\n", "--dates milliseconds", "eventually[6,6] row(x: b)"),
+        ("a.csv", "t,x\n2025-01-03,a\n2025-02-03,b\n", "--dates %Y-%d-%m", "eventually[86400,86400] row(x: b)"),
+    ];
+    for (name, log, options, formula) in cases {
+        let folder = Folder::with(&[(name, log), ("p.ttl", &format!("property P: {formula}"))]);
+        folder.run(&format!("verify {name} p.ttl {options}")).exits(0);
+        folder.run(&format!("convert {name} b.jsonl {options}")).exits(0);
+        folder.run("verify b.jsonl p.ttl").exits(0);
+    }
+}
+
+#[test]
+fn a_conversion_says_what_it_cannot_keep() {
+    let folder = Folder::with(&[("a.csv", SALES)]);
+    folder.run("convert a.csv b.jsonl --each-record").exits(0).complains("read it with `--each-record` too");
+    assert_eq!(folder.run("convert a.csv b.jsonl").exits(0).stderr, "");
+    folder.run("convert a.csv b.monpoly").exits(2).complains("a trace is written as");
+}
+
+#[test]
+fn a_converted_trace_that_is_cut_off_can_be_read_without_its_last_line() {
+    let folder = Folder::story("0 a\n1 b", "property P: a");
+    folder.run("convert story.trace b.jsonl").exits(0);
+    let whole = folder.content("b.jsonl");
+    folder.write("b.jsonl", &whole[..whole.len() - 9]);
+    folder.run("verify b.jsonl props.ttl").exits(2).complains("b.jsonl:3");
+    let run = folder.run("verify b.jsonl props.ttl --skip-broken --format json");
+    assert_eq!(run.exits(0).column("traces", "skipped_lines"), json!([1]));
+}

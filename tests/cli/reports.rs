@@ -169,3 +169,51 @@ fn many_traces_are_summed_up_with_the_failing_ones_named() {
     run("junit").prints(r#"tests="100" failures="2""#);
     assert_eq!(run("json").json()["properties"][0]["failing"], json!(["runs/24.trace", "runs/49.trace"]));
 }
+
+#[test]
+fn one_run_among_thousands_shows_in_the_rate_and_in_junit() {
+    let rows = (0..3000).map(|run| format!("{run},0,a\n{run},1,{}\n", if run == 1500 { "bad" } else { "b" }));
+    let log = "run,time,type\n".to_owned() + &rows.collect::<String>();
+    let run = |formula: &str, options: &str| {
+        let folder = Folder::with(&[("l.csv", &log), ("p.ttl", &format!("property P: {formula}"))]);
+        folder.run(&format!("verify l.csv p.ttl --split run --brief {options}"))
+    };
+    run("never bad", "").exits(1).prints("2999 of 3000: 99.9%");
+    run("always (a => eventually[0,9] b)", "--format junit").exits(3).prints("<skipped");
+}
+
+#[test]
+fn a_run_that_is_denied_says_so_in_its_files() {
+    let folder =
+        Folder::story("clock 0..9\n7 a", "property Idle: always (a & next a => b)  property Due: a ->>[0,20] b");
+    for format in ["text", "markdown"] {
+        let run = folder.run(&format!("verify story.trace props.ttl --deny vacuous --format {format}"));
+        run.exits(1).prints("the run fails, since vacuity is denied");
+    }
+}
+
+#[test]
+fn the_settings_of_a_sweep_are_different_junit_cases() {
+    let model = "clock 0..3  const C = 0.5  given chance(C => a) at 0";
+    let folder = Folder::with(&[("m.ttl", model), ("p.ttl", "property R: rate(eventually a) >= 0.5")]);
+    let run = folder.run("explore m.ttl p.ttl --runs 20 --sweep C=0.1,0.9 --format junit");
+    run.exits(1).prints(r#"name="R with C = 0.1""#).prints(r#"name="R with C = 0.9""#);
+}
+
+#[test]
+fn the_sarif_of_mutants_lists_each_rule_once_and_has_the_low_score_as_a_result() {
+    let model = "clock 0..6  given a at 0  rule R: a ->> b & c";
+    let folder = Folder::with(&[("m.ttl", model), ("p.ttl", "property P: eventually a")]);
+    let sarif = folder.run("mutate m.ttl p.ttl --min-score 90% --format sarif").exits(1).json()["runs"][0].take();
+    assert_eq!(sarif["tool"]["driver"]["rules"].as_array().unwrap().iter().filter(|rule| rule["id"] == "R").count(), 1);
+    assert_eq!([&sarif["results"][0]["ruleId"], &sarif["results"][0]["level"]], ["tracecheck/score", "error"]);
+}
+
+#[test]
+fn a_child_that_was_checked_under_another_parent_is_not_called_unexamined() {
+    let properties = "property Top: always a  property M: eventually a  property L: eventually[0,9] a
+        property N: eventually[0,8] a  property K: eventually[0,7] a
+        interlevel Top <= M & L & N  interlevel M <= L  interlevel N <= K";
+    let run = Folder::story("clock 0..10\n7 a", properties).run("diagnose story.trace props.ttl");
+    assert_eq!(run.exits(1).stdout.matches("1 below not examined").count(), 1, "{}", run.stdout);
+}

@@ -130,3 +130,19 @@ fn a_trace_or_a_model_that_has_such_a_term_keeps_it() {
     let model = "clock 0..3\ngiven hears(length(7))\nrule R: forall C, N. hears(C) & C = length(N) ->> got(N)";
     Folder::with(&[("m.ttl", model)]).run("simulate m.ttl").exits(0).prints("got(7)");
 }
+
+#[test]
+fn a_constant_that_a_word_of_the_language_hides_is_warned_of() {
+    verify("0 level(3)", "const last = 3  property P: never level(last)", "")
+        .prints("is not the constant of that name");
+}
+
+#[test]
+fn a_sum_that_is_added_up_afresh_at_each_point_spends_the_budget() {
+    let trace: String = (0..1500).map(|time| format!("{time} p({})\n", time + 2)).collect();
+    let run = |addend: &str| {
+        verify(&trace, &format!("property P: always (sum({addend} for X where once p(X)) > 0)"), "--budget 200000")
+    };
+    run("X").exits(0);
+    run("1e-25 / X").exits(2).complains("more than 200000 steps");
+}

@@ -18,6 +18,7 @@ pub const DEFINITIONS: &str = "sortdef(dish, [tea, pie]). constant(limit, 3).
 
 pub const FORMULAS: &[(&str, bool)] = &[
     ("lit_at(1)", true),
+    ("closure([x:between(1,2)], 1, a:real, 2 * closure([y:between(1,2)], 1, b:real, b*a)) = 8", true),
     ("lit_at(2.99)", true),
     ("lit_at(limit)", false),
     ("or(holds(state(trace1, 6), lit, true), holds(state(trace1, 6), lit, false))", false),

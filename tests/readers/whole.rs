@@ -125,3 +125,89 @@ fn a_zstd_frame_may_have_a_long_window() {
     packed[5] = 17 << 3;
     assert_eq!(found(&read("a.csv.ZST", packed, "")), "1=a");
 }
+
+#[test]
+fn records_before_a_long_list_do_not_hide_those_late_in_it() {
+    let rounds = r#"{"pad": "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx", "events": []},"#.repeat(25_000);
+    let log = format!(
+        r#"{{"setup": [{{"events": [{{"t": 0, "x": "a"}}]}}], "rounds": [{rounds} {{"events": [{{"t": 5, "x": "b"}}]}}]}}"#
+    );
+    assert_eq!(found(&read("a.json", log, r#"at: "*.*.events.*""#)), "0=a 5=b");
+}
+
+#[test]
+fn xml_with_several_roots_is_read_whole_or_refused() {
+    assert_eq!(found(&read("a.xml", r#"<e t="1" x="a"/><e t="2" x="b"/>"#, "")), "1=a 2=b");
+    let same = r#"<log><e t="1" x="a"/></log><log><e t="2" x="b"/></log>"#;
+    let unlike = r#"<day><e t="1" x="a"/></day><night><e t="2" x="b"/></night>"#;
+    for log in [same, unlike] {
+        assert!(refusal("a.xml", log, "").contains("several root elements"), "{log}");
+        assert_eq!(found(&read("a.xml", log, r#"at: "e""#)), "1=a 2=b", "{log}");
+    }
+}
+
+#[test]
+fn each_of_several_json_objects_is_one_record_whatever_its_keys() {
+    let object = "{\n\"p1\": {\"hp\": 5},\n\"p2\": {\"hp\": 4}\n}\n";
+    expect("a.json", &object.repeat(2), &[("always row(p1.hp: 5, p2.hp: 4)", "holds")]);
+}
+
+#[test]
+fn records_of_one_stamp_go_by_the_numbers_that_their_order_fields_spell() {
+    let report = read("a.csv", "t,seq,x\n1,10,c\n1,end,d\n1,09,b\n1,08,a\n", "order: seq, each_record: true");
+    assert_eq!(found(&report), "1=a 1=b 1=c 1=d");
+}
+
+#[test]
+fn a_broken_quote_is_not_skipped_with_the_records_that_it_takes_in() {
+    let logs = [
+        ("a.csv", "t,x,say\n1,a,hi\n2,b,\"oops\n3,c,x\n4,d,y\n"),
+        ("a.csv", "t,x,say\n1,a,hi\n2,b,\"oops\n3,c,x\n4,d,\"y\" z\n5,e,v\n"),
+        ("a.monpoly", "@1 a()\n@2 b(\"oops)\n@3 c()\n"),
+    ];
+    for (name, log) in logs {
+        let refusal = refusal(name, log, "skip_broken: true");
+        assert!(refusal.starts_with(['2', '3']) && !refusal.contains("--skip-broken"), "{refusal}");
+    }
+    assert_eq!(found(&read("a.csv", "t,x,say\n1,a,hi\n2,b,\"cut\noff", "skip_broken: true")), "1=a");
+}
+
+#[test]
+fn a_header_that_is_short_of_a_cell_is_not_taken_for_a_title_unsaid() {
+    let rows = "who,type,say\nbob,talk,y\ncy,talk,z\n";
+    let cases = [("never brawl", "holds ! may be the header"), ("read (header: 2); never brawl", "holds")];
+    expect("a.csv", &format!("name,kind\n{rows}"), &cases);
+    for title in ["Results\n", "Run,7\n", "name,kind\n\n"] {
+        expect("a.csv", &format!("{title}{rows}"), &[("never brawl", "holds")]);
+    }
+}
+
+#[test]
+fn a_nan_is_warned_of_in_a_python_dict_and_among_codes() {
+    let dicts = "t,s\n1,{'hp': 1}\n2,{'hp': nan}\n";
+    expect("a.csv", dicts, &[("read (json: s); never row(s.hp < 0)", "holds ! NaN")]);
+    expect("a.csv", "t,hp\n1,007\n2,NaN\n", &[("never row(hp < 0)", "holds ! NaN")]);
+}
+
+#[test]
+fn an_object_can_tell_records_and_runs_apart() {
+    let log = "{\"t\": 1, \"who\": {\"id\": 1}}\n{\"t\": 2, \"who\": {\"id\": 2}}\n";
+    let cases = [
+        ("read (hold: who); always row(who.id: 1)", "holds"),
+        ("read (split: who); eventually row(who.id: 1)", "holds fails"),
+    ];
+    expect("a.jsonl", log, &cases);
+}
+
+#[test]
+fn a_numeral_meets_the_number_of_an_equation_and_is_warned_of_under_a_sort() {
+    let log = "{\"t\": 1, \"type\": \"e\", \"c\": \"007\"}\n{\"t\": 2, \"type\": \"g\", \"c\": 7}\n";
+    let cases = [
+        ("forall X. never ((X = 7 | X = 8) & e(c: X))", "fails"),
+        ("forall X: {7}. never (e(c: X) | g(c: 9))", "holds ! as the log spells them"),
+        ("forall X: 1..9. never (e(c: X) | g(c: 9))", "holds ! as the log spells them"),
+        ("forall X: {'007'}. never (e(c: X) | g(c: 9))", "fails"),
+        ("forall X: {8}. never (e(c: X) | g(c: 9))", "holds"),
+    ];
+    expect("a.jsonl", log, &cases);
+}

@@ -76,7 +76,7 @@ impl<'a> Collector<'a> {
             shard_state: None,
             exhibits: Vec::new(),
             sample: Vec::new(),
-            properties_file: checklist.settings.options.timelines.then(|| spec.sources.name(0).into()),
+            arguments: checklist.settings.arguments(spec),
             deny_vacuous: checklist.settings.options.deny_vacuous,
             deny_warnings: checklist.settings.options.deny_warnings,
         };

@@ -36,11 +36,15 @@ pub(super) enum Need {
     Compound(String),
     /// That the compound terms of this name have this field.
     Field(String, String),
+    /// That no numeral stands for one of these numbers, or with none for any, since a sort gives only the number itself
+    /// unless an atom that must be true supplies the numeral.
+    OwnSpelling(Vec<Term>),
     /// A value of a kind that one of these sites has too.
     Shared(Vec<Site>),
 }
 
-/// Where a variable stands, and in which alternative of each disjunction around that place.
+/// Where a variable stands, and in which alternative of each disjunction around that place. The body of an aggregate
+/// counts as one too, since the formula can be true without it.
 #[derive(Clone)]
 struct Occurrence {
     sites: Sites,
@@ -62,7 +66,8 @@ pub(super) fn demands(formula: &Formula) -> Vec<Demand> {
     formula.walk(&mut |part| parts.push(part));
     // A value is worked out from those inside it.
     parts.iter().rev().for_each(|part| gatherer.computed(part));
-    parts.iter().for_each(|part| gatherer.flow(part));
+    // In `row(a: 1) in L`, the pattern stands before the list that its value comes from.
+    parts.iter().chain(&parts).for_each(|part| gatherer.flow(part));
     parts.iter().rev().for_each(|part| gatherer.computed(part));
     formula.walk(&mut |part| gatherer.uses(part));
     let mut joined: Vec<_> = std::mem::take(&mut gatherer.occurrences).into_iter().collect();
@@ -99,11 +104,13 @@ impl Gatherer {
                 self.pattern(position.pattern, position.sites, formula.span);
             }
         }
-        let is_choice = matches!(&*formula.kind, Kind::Or(_));
         for (position, child) in formula.children().into_iter().enumerate() {
+            let is_choice = matches!(&*formula.kind, Kind::Or(_))
+                || matches!(&*formula.kind, Kind::With(_, Source::Aggregate { body, .. }, _) if std::ptr::eq(body, child));
+            let outer = self.alternatives.len();
             self.alternatives.extend(is_choice.then_some((std::sync::Arc::as_ptr(&formula.kind), position)));
             self.atoms(child);
-            self.alternatives.truncate(self.alternatives.len() - usize::from(is_choice));
+            self.alternatives.truncate(outer);
         }
     }
 
@@ -212,7 +219,15 @@ impl Gatherer {
                 Universe::Range(..) | Universe::Numbers { .. } => vec![Term::Number(crate::term::Number::ZERO)],
                 Universe::Traces => return,
             };
-            self.like_one_of(span, &self.sites(&Expr::Var(*var)), &members);
+            let sites = self.sites(&Expr::Var(*var));
+            self.like_one_of(span, &sites, &members);
+            if let Universe::Members(_) | Universe::Range(..) = universe
+                && members.iter().any(|member| member.as_number().is_some())
+                && self.occurrences.get(var).into_iter().flatten().all(|own| !own.alternatives.is_empty())
+            {
+                let listed = if let Universe::Members(_) = universe { members } else { Vec::new() };
+                self.demand(span, &sites, |_| Need::OwnSpelling(listed.clone()));
+            }
         }
     }
 

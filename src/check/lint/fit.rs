@@ -3,7 +3,7 @@
 use super::demands::{Demand, Need};
 use super::sites::Site;
 use super::vocabulary::{Fit, Misfit, absence_hint};
-use crate::error::nearest;
+use crate::error::{nearest, shortened};
 use crate::eval::Probe;
 use crate::term::{Function, RECORD, Term, Terms, Value, View};
 use crate::trace::Trace;
@@ -59,9 +59,7 @@ struct Sample<'d> {
 impl Sample<'_> {
     /// `` `alive` holds numbers, such as 1 ``
     fn description(&self) -> String {
-        let text = self.term.to_string();
-        let text: String =
-            text.chars().take(LONGEST_SAMPLE).chain(text.chars().nth(LONGEST_SAMPLE).map(|_| '…')).collect();
+        let text = shortened(&self.term.to_string(), LONGEST_SAMPLE);
         format!("{} holds {}, such as `{text}`", self.site.label, self.kind.plural())
     }
 
@@ -115,6 +113,7 @@ impl Demand {
             Need::Starred(text) => self.starred(text, probe),
             Need::Compound(name) => self.compound(name, probe),
             Need::Field(name, field) => self.field(name, field, probe),
+            Need::OwnSpelling(numbers) => self.own_spelling(numbers, probe),
             Need::Shared(others) => self.shared(others, probe),
         }
     }
@@ -247,6 +246,28 @@ impl Demand {
             None => absence_hint(field),
         };
         Fit::No(Misfit::new(format!("no object in {} has the field `{field}`", sample.site.label), hint))
+    }
+
+    fn own_spelling(&self, numbers: &[Term], probe: &mut Probe<'_>) -> Fit {
+        if !probe.terms().has_numerals() {
+            return Fit::Unknown;
+        }
+        let mut found = None;
+        let is_numeral = |value: Value, terms: &Terms, site: &Site| {
+            let numeral = terms.as_text(value).zip(terms.as_number(value));
+            let numeral = numeral.filter(|(_, number)| numbers.is_empty() || numbers.contains(&Term::Number(*number)));
+            found = numeral.map(|(text, number)| {
+                let message =
+                    format!("{} holds {text:?}, which the member {number} of this sort may not match", site.label);
+                Misfit::new(
+                    message,
+                    format!("list the members as the log spells them, as {text:?}; or leave out the sort, and compare"),
+                )
+            });
+            found.is_some()
+        };
+        _ = search(&self.sites, probe, is_numeral);
+        found.map_or(Fit::Unknown, Fit::No)
     }
 
     fn shared(&self, others: &[Site], probe: &mut Probe<'_>) -> Fit {

@@ -55,7 +55,7 @@ impl Suspicions {
                 Need::Like(constants) if constants.iter().all(is_declared) => continue,
                 Need::Part(text) | Need::Matched(text) | Need::Starred(text) if spec.absent.contains(text) => continue,
                 Need::Field(..) => Code::UnknownField,
-                Need::Part(_) | Need::Matched(_) | Need::Starred(_) => Code::UnknownValue,
+                Need::Part(_) | Need::Matched(_) | Need::Starred(_) | Need::OwnSpelling(_) => Code::UnknownValue,
                 Need::Like(_) | Need::Number | Need::List | Need::Length | Need::Compound(_) | Need::Shared(_) => {
                     Code::WrongKind
                 }

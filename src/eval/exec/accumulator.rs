@@ -117,7 +117,8 @@ impl Accumulator {
 
     /// How many values `result` has to go through.
     pub fn cost(&self) -> u64 {
-        let is_afresh = self.op == AggregateOp::Stddev && self.exact_spread().is_none();
+        let is_afresh = self.op == AggregateOp::Stddev && self.exact_spread().is_none()
+            || matches!(self.op, AggregateOp::Sum | AggregateOp::Avg) && self.sum.is_none();
         if is_afresh { self.occurrences.len() as u64 } else { 0 }
     }
 

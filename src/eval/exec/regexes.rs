@@ -11,7 +11,8 @@ const MOST_WEIGHT: usize = 4_000;
 
 #[derive(Debug, Default)]
 pub(super) struct Regexes {
-    by_text: HashMap<String, Option<Regex>>,
+    /// Each with its weight.
+    by_text: HashMap<String, (Option<Regex>, usize)>,
     weight: usize,
     /// Of the patterns that were asked for in vain, the first in the alphabet.
     pub refused: Option<String>,
@@ -21,18 +22,20 @@ impl Regexes {
     /// `None` if the pattern is no regular expression, or too large a one.
     pub fn get(&mut self, pattern: &str) -> Option<&Regex> {
         if !self.by_text.contains_key(pattern) {
-            if self.weight >= MOST_WEIGHT {
-                self.by_text.clear();
-                self.weight = 0;
+            // Any one will do. Dropping all, or the oldest, would lose each just before a join comes round to it again.
+            while self.weight >= MOST_WEIGHT
+                && let Some((_, (_, weight))) = self.by_text.extract_if(|_, _| true).next()
+            {
+                self.weight -= weight;
             }
             let (regex, weight) = match RegexBuilder::new(pattern).size_limit(SMALL_BYTES).build() {
                 Ok(small) => (Some(small), 1),
                 Err(_) => Regex::new(pattern).map_or((None, 1), |large| (Some(large), LARGE_WEIGHT)),
             };
             self.weight += weight;
-            self.by_text.insert(pattern.into(), regex);
+            self.by_text.insert(pattern.into(), (regex, weight));
         }
-        let regex = self.by_text[pattern].as_ref();
+        let regex = self.by_text[pattern].0.as_ref();
         if regex.is_none() && self.refused.as_deref().is_none_or(|known| pattern < known) {
             self.refused = Some(pattern.into());
         }
@@ -51,7 +54,7 @@ mod tests {
             for number in 0..most + 5 {
                 assert!(regexes.get(&format!("{prefix}{number}")).unwrap().is_match(&format!("abc{number}")));
             }
-            assert_eq!(regexes.by_text.len(), 5);
+            assert_eq!(regexes.by_text.len(), most);
         }
     }
 }

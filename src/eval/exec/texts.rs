@@ -1,4 +1,4 @@
-//! `length`, `lower` and `capture`, and the regular expressions of an evaluation.
+//! `length`, `lower` and `capture`.
 
 use super::bindings::Bindings;
 use crate::spec::{Expr, TextFunction};
@@ -34,6 +34,9 @@ impl Bindings {
         if let Expr::OfText(TextFunction::Length, args) = expr {
             return self.length(&args[0], now, clock);
         }
+        if let Expr::OfText(TextFunction::Lower, args) = expr {
+            return self.number(&args[0], now, clock);
+        }
         Number::parse(&self.text(expr, now, clock)?)
     }
 
@@ -47,11 +50,21 @@ impl Bindings {
                 }
             }
             Expr::Const(Term::List(items)) => Some(items.len()),
+            Expr::List(items) if items.iter().any(|item| self.lacks_value(item, now, clock)) => return None,
             Expr::List(items) => Some(items.len()),
             Expr::Const(_) | Expr::Stamp(_) | Expr::Compound(..) | Expr::Apply(..) | Expr::OfText(..) => None,
         };
         let length = items.or_else(|| Some(self.text(expr, now, clock)?.chars().count()))?;
         Some(Number::from(length as u64))
+    }
+
+    fn lacks_value(&self, expr: &Expr, now: u64, clock: &Clock) -> bool {
+        match expr {
+            Expr::Const(_) => false,
+            Expr::Var(var) => self.get(*var) == Value::MISSING,
+            Expr::Compound(_, parts) | Expr::List(parts) => parts.iter().any(|part| self.lacks_value(part, now, clock)),
+            Expr::Stamp(_) | Expr::Apply(..) | Expr::OfText(..) => self.text(expr, now, clock).is_none(),
+        }
     }
 
     /// The first group of the first match, or all of that match if the pattern has no group.

@@ -6,12 +6,12 @@ mod bloom;
 mod by_value;
 mod directory;
 mod key;
-mod live;
 mod pattern;
 mod scan;
 mod sorted;
 mod span_ends;
 mod state;
+mod state_index;
 mod value_order;
 
 pub(crate) use atom_matcher::AtomMatcher;

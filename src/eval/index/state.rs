@@ -2,7 +2,7 @@
 
 use super::atom_matcher::{AtomMatcher, Channel};
 use super::key::Key;
-use super::live::{LiveIndex, News};
+use super::state_index::{News, StateIndex};
 use crate::spec::Atom;
 use crate::term::{Terms, Value};
 use foldhash::HashMap;
@@ -62,7 +62,7 @@ pub(crate) struct State {
     /// For each channel.
     subscribers: Vec<Subscribers>,
     /// By the slot of the lookup. An index is made when it is first read.
-    indexes: Vec<Option<Rc<LiveIndex>>>,
+    indexes: Vec<Option<Rc<StateIndex>>>,
 }
 
 impl State {
@@ -132,7 +132,7 @@ impl State {
 
     /// The index in this slot, of the matches of `atom` by its first `keys` variables.
     #[inline]
-    pub fn index(&mut self, slot: usize, atom: &Atom, keys: usize, terms: &mut Terms) -> Rc<LiveIndex> {
+    pub fn index(&mut self, slot: usize, atom: &Atom, keys: usize, terms: &mut Terms) -> Rc<StateIndex> {
         match self.indexes.get(slot) {
             Some(Some(index)) => index.clone(),
             _ => self.add_index(slot, atom, keys, terms),
@@ -144,10 +144,10 @@ impl State {
         Some(Rc::make_mut(self.indexes.get_mut(slot)?.as_mut()?).news(keys, seen))
     }
 
-    fn add_index(&mut self, slot: usize, atom: &Atom, keys: usize, terms: &mut Terms) -> Rc<LiveIndex> {
+    fn add_index(&mut self, slot: usize, atom: &Atom, keys: usize, terms: &mut Terms) -> Rc<StateIndex> {
         let matcher = AtomMatcher::new(atom, terms);
         let channel = self.channel_id(matcher.channel());
-        let mut index = LiveIndex::new(matcher, keys);
+        let mut index = StateIndex::new(matcher, keys);
         let subscribers = &mut self.subscribers[channel as usize];
         subscribers.indexes.push(slot);
         for (id, place) in subscribers.atoms.iter().zip(0..) {

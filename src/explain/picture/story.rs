@@ -4,6 +4,7 @@ use super::thin::stamps;
 use crate::explain::Narrator;
 use crate::explain::phrases::shortened;
 use crate::spec::Spec;
+use crate::term::signed;
 use crate::trace::{Table, Trace};
 use serde::{Deserialize, Serialize};
 
@@ -54,7 +55,7 @@ impl Story {
 impl Line {
     fn new(narrator: &mut Narrator<'_>, trace: &Trace, table: &Table, row: usize) -> Option<Line> {
         let told = narrator.line(trace, table, row)?;
-        let atom = format!("{}{}", if table.truth { "" } else { "!" }, table.atom(row, &trace.terms));
+        let atom = signed(table.atom(row, &trace.terms), table.truth);
         let at = stamps(trace, table.times.start(row), table.times.end(row));
         Some(Line { time: told.time, text: shortened(&told.text), atom: shortened(&atom), at })
     }

@@ -27,6 +27,8 @@ pub(crate) struct Dialect {
     pub header_line: u64,
     /// Whether something other than blank rows stands above the header.
     pub has_title: bool,
+    /// Whether the line above the header may be the true header, short of a cell.
+    pub is_header_doubtful: bool,
     /// The byte at which the rows start.
     pub body: usize,
 }
@@ -257,6 +259,10 @@ impl Dialect {
             least_cells: header.cells.iter().rposition(|cell| !cell.is_empty()).map_or(1, |last| last + 1),
             header_line: header.line,
             has_title: position > 0,
+            is_header_doubtful: rows[..position].last().is_some_and(|above| {
+                let has_names = above.filled() > 1 && above.numbers() == 0 && !above.cells[0].starts_with('#');
+                has_names && above.line + 1 == header.line && above.filled() + 1 == header.cells.len()
+            }),
             body: header.end,
         })
     }

@@ -59,7 +59,11 @@ impl Rows<'_> {
         while reader.read(&mut record) {
             let span = reader.start..reader.end();
             if let Some(&open) = quotes.stray.iter().find(|open| span.contains(open)) {
-                recorder.builder.broken(|| self.stray_quote(open, reader.start, reader.end()));
+                self.broken_quote(
+                    &self.text[open..span.end],
+                    || self.stray_quote(open, span.start, span.end),
+                    recorder,
+                );
                 continue;
             }
             if record.as_slice().contains('\n')
@@ -75,11 +79,22 @@ impl Rows<'_> {
             self.row(&record, reader.start, reader.line, recorder);
         }
         if let Some(open) = quotes.left_open {
-            recorder.builder.broken(|| {
+            let fault = || {
                 Diagnostic::new(Code::Malformed, "this quote is never closed")
                     .at(self.place(open, open + 1))
                     .hint("was the file cut off?")
-            });
+            };
+            self.broken_quote(&self.text[open..], fault, recorder);
+        }
+    }
+
+    /// `quoted` is all that the quote takes in. Rows among that must not be lost along with it.
+    fn broken_quote(&self, quoted: &str, fault: impl FnOnce() -> Diagnostic, recorder: &mut Recorder<'_>) {
+        let is_row = |line: &str| line.split(char::from(self.dialect.delimiter)).count() >= self.dialect.least_cells;
+        if quoted.lines().skip(1).any(is_row) {
+            recorder.builder.faults.push_grave(fault());
+        } else {
+            recorder.builder.broken(fault);
         }
     }
 

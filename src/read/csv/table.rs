@@ -34,6 +34,11 @@ pub(crate) fn read<'a>(
     if dialect.has_title {
         log.faults.note(format!("the header is on line {}", dialect.header_line));
     }
+    if dialect.is_header_doubtful {
+        let message = "this line was taken for the header, though the one above it may be the header and lack a cell";
+        let warning = Diagnostic::new(Code::DoubtfulRows, message).at(Place::line(&input.name, dialect.header_line));
+        log.faults.doubt(warning.hint("say which line is the header, with `read (header: N)`"), []);
+    }
     let faults = log.faults.clone();
     let evidence = read_rows(input, &dialect, options, context, log)?;
     if let Some(late) = revise(&mut dialect, &evidence, log) {

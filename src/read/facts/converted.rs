@@ -42,6 +42,8 @@ pub(crate) fn read(input: Input<'_>, context: &ReadContext<'_>) -> Result<Vec<Tr
             Ok(Line { start, end, value, atom: Some(atom), .. }) => {
                 format!("{start}..{end} {}{}", if value == Some(false) { "!" } else { "" }, atom.replace('\n', " "))
             }
+            // It is no line of a `.trace` file either, so that reader counts it.
+            _ if number > 1 && context.new_faults().skipping => format!("?{text}"),
             Ok(_) => return Err(fault("this line has neither a clock nor an atom".into()).into()),
             Err(cause) => return Err(fault(format!("this line is no fact: {cause}")).into()),
         };

@@ -63,13 +63,19 @@ pub(crate) fn read(input: Input<'_>, context: &ReadContext<'_>) -> Result<Vec<Tr
     parser.advance();
     while parser.token.is_some() {
         if let Err((span, message)) = parser.point() {
-            faults.push(|| {
-                Diagnostic::new(Code::Malformed, message).at(Place::within(&file, &text, span.start, span.end))
-            });
-            faults.go_on()?;
+            let fault =
+                || Diagnostic::new(Code::Malformed, message).at(Place::within(&file, &text, span.start, span.end));
+            let mut hides_points = false;
             while parser.token.is_some_and(|token| token != Token::At) {
+                hides_points |= parser.lexer.slice().contains("\n@");
                 parser.advance();
             }
+            if hides_points {
+                faults.push_grave(fault())
+            } else {
+                faults.push(fault)
+            }
+            faults.go_on()?;
         }
     }
     let remarks = faults.finish()?;

@@ -170,7 +170,8 @@ impl RawTable<'_> {
         }
         for (column, field) in self.rows.fields.iter().enumerate() {
             let first = self.first_value(column);
-            if self.rows.columns[column].values.contains(Value::MISSING.0) && terms.as_text(first).is_none() {
+            let is_word = terms.as_text(first).is_some() && terms.as_number(first).is_none();
+            if self.rows.columns[column].values.contains(Value::MISSING.0) && !is_word {
                 let message = format!(
                     "the log has `NaN`, which is read as a missing value, and a test of `{field}` passes over the records that lack it"
                 );

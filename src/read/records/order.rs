@@ -1,7 +1,7 @@
 //! Puts the records of one trace in time order.
 
 use super::typed::Records;
-use crate::term::Terms;
+use crate::term::{Terms, Value};
 use crate::trace::Ints;
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -38,7 +38,7 @@ fn tie_break(tables: &[Records], terms: &Terms, a: RecordId, b: RecordId) -> Ord
     let first = &tables[a.table as usize];
     let second = &tables[b.table as usize];
     for (&x, &y) in first.order.iter().zip(&second.order) {
-        let order = terms.total_order(first.value(x, a.row), second.value(y, b.row));
+        let order = value_order(first.value(x, a.row), second.value(y, b.row), terms);
         if order.is_ne() {
             return order;
         }
@@ -48,5 +48,16 @@ fn tie_break(tables: &[Records], terms: &Terms, a: RecordId, b: RecordId) -> Ord
             x.get(a.row as usize).cmp(&y.get(b.row as usize)).then(a.cmp(&b))
         }
         _ => a.cmp(&b),
+    }
+}
+
+/// A numeral such as `08` stands among the numbers.
+fn value_order(a: Value, b: Value, terms: &Terms) -> Ordering {
+    let some_number = Value::small(0);
+    match (terms.as_number(a), terms.as_number(b)) {
+        (Some(a), Some(b)) => a.cmp(&b),
+        (Some(_), None) => terms.total_order(some_number, b),
+        (None, Some(_)) => terms.total_order(a, some_number),
+        (None, None) => terms.total_order(a, b),
     }
 }

@@ -20,13 +20,15 @@ pub(crate) fn is_missing(text: &str) -> bool {
     matches!(text, "" | "NaN" | "nan" | "NAN" | "null" | "NULL")
 }
 
+fn missing(mark: &str, terms: &mut Terms) -> Value {
+    terms.has_met_nan |= mark.eq_ignore_ascii_case("nan");
+    Value::MISSING
+}
+
 /// A number, a truth value, nothing, or else a text.
 pub(crate) fn value(text: &str, terms: &mut Terms) -> Value {
     match trimmed(text) {
-        text if is_missing(text) => {
-            terms.has_met_nan |= text.eq_ignore_ascii_case("nan");
-            Value::MISSING
-        }
+        text if is_missing(text) => missing(text, terms),
         "inf" | "Inf" | "Infinity" => number("1.7976931348623157e308", terms).unwrap_or(Value::MISSING),
         "-inf" | "-Inf" | "-Infinity" => number("-1.7976931348623157e308", terms).unwrap_or(Value::MISSING),
         text => match short_number(text.as_bytes(), 0) {
@@ -44,7 +46,7 @@ pub(crate) fn packed_date(text: &[u8]) -> Option<Value> {
 /// For a column of codes such as `007`, whose cells keep their spelling.
 pub(crate) fn code(text: &str, terms: &mut Terms) -> Value {
     let text = trimmed(text);
-    if is_missing(text) { Value::MISSING } else { terms.string(text) }
+    if is_missing(text) { missing(text, terms) } else { terms.string(text) }
 }
 
 #[inline]

@@ -19,7 +19,7 @@ use indexmap::IndexSet;
 pub(super) struct Document<'t> {
     pub file: &'t str,
     pub text: &'t str,
-    /// The values at the top. An XML document has one, which is an object whose one member is the root element.
+    /// The values at the top. An XML document has one, which is an object whose members are the root elements.
     pub tops: Vec<Node<'t>>,
     pub is_xml: bool,
     pub is_xes: bool,
@@ -34,7 +34,7 @@ pub(super) struct Reading {
 }
 
 /// Those of one statement.
-pub(super) struct Records {
+pub(super) struct Found {
     pub chunk: ParsedChunk,
     pub offsets: Ints,
     /// In a piece: whether there are any before the long list, any in it, and any that contain it or come after it.
@@ -61,7 +61,7 @@ struct Walk<'w, 't> {
     seeks_time: bool,
     /// Of the first record, if it has no time field: the name and the depth of one that an object around it has.
     outer_time: Option<(&'w str, usize)>,
-    /// As in [`Records`].
+    /// As in [`Found`].
     has_earlier: bool,
     has_inside: bool,
     has_others: bool,
@@ -81,7 +81,7 @@ impl Document<'_> {
         context: &ReadContext<'_>,
         reading: &mut Reading,
         faults: &mut Faults,
-    ) -> Result<Records> {
+    ) -> Result<Found> {
         let Reading { builder, path: known } = reading;
         let is_first = known.is_none();
         let places = || Places::new(&self.tops, self.is_xml);
@@ -117,10 +117,14 @@ impl Document<'_> {
             has_others: false,
         };
         for top in &self.tops {
-            match top.members().first() {
+            let roots = if self.is_xml { top.members() } else { &[] };
+            if !roots.is_empty() && roots.iter().all(|(name, _)| steps.first() != Some(&&**name)) {
                 // A path into XML may leave out the root element.
-                Some((name, root)) if self.is_xml && steps.first() != Some(&&**name) => walk.follow(root, &steps),
-                _ => walk.follow(top, &steps),
+                roots.iter().for_each(|(_, root)| walk.follow(root, &steps));
+            } else if steps.is_empty() && self.tops.len() > 1 && top.is_object() {
+                walk.arrive(top, false);
+            } else {
+                walk.follow(top, &steps);
             }
         }
         if !walk.arrived && !steps.is_empty() {
@@ -141,7 +145,7 @@ impl Document<'_> {
             faults.doubt(warning.in_file(self.file).hint(hint), [Reliance::RelatesRecords]);
         }
         let Walk { offsets, has_earlier, has_inside, has_others, .. } = walk;
-        Ok(Records { chunk: builder.take(), offsets: offsets.finish(), has_earlier, has_inside, has_others })
+        Ok(Found { chunk: builder.take(), offsets: offsets.finish(), has_earlier, has_inside, has_others })
     }
 }
 

@@ -40,7 +40,8 @@ fn piece(found: &Captures<'_>) -> String {
     match found.name("word").map_or(&found[0], |word| word.as_str()) {
         "True" => "true",
         "False" => "false",
-        "None" | "nan" => "null",
+        "None" => "null",
+        "nan" => "NaN",
         "inf" => "Infinity",
         "(" => "[",
         _ => "]",

@@ -2,7 +2,7 @@
 
 use super::document::Document;
 use super::pieces::piece_bytes;
-use super::streamed::Stream;
+use super::streamed::PieceReader;
 use super::{columns, json, xes, xml};
 use crate::error::{Code, Diagnostic, Result};
 use crate::optimisation::Optimisation;
@@ -23,7 +23,7 @@ fn read_in_pieces<'a>(
     if !input.has(piece_bytes() as usize * 4)? {
         return Ok(false);
     }
-    let stream = Stream { file: &input.name, replay: &replay, is_xml, statements, context };
+    let stream = PieceReader { file: &input.name, replay: &replay, is_xml, statements, context };
     Ok(Optimisation::DocumentInPieces.attempt(|| stream.read(log)).transpose()?.is_some())
 }
 

@@ -52,6 +52,9 @@ impl<'d> Places<'d> {
     /// `None` if the records are the values at the top.
     pub fn obvious(&self) -> Result<Option<&str>, Diagnostic> {
         let [top @ Node { content: Content::Object(_), .. }] = self.tops else { return Ok(None) };
+        if self.is_xml && has_unclear_roots(top) {
+            return Err(self.fault("this document has several root elements".into()));
+        }
         let paths: Vec<&str> = self.found.keys().map(String::as_str).collect();
         let timed: Vec<&str> = paths.iter().copied().filter(|path| self.found[*path].has_times).collect();
         let are_small = self.found.values().all(|collection| collection.size < FEW_ITEMS);
@@ -81,6 +84,15 @@ impl<'d> Places<'d> {
         let known = if known.is_empty() { String::new() } else { format!("; it has {}", known.join(", ")) };
         Diagnostic::new(Code::Records, message)
             .hint(format!("say where the records are, with --records PATH or `read (at: \"PATH\")`{known}"))
+    }
+}
+
+/// Roots that have one name are plainly the records, unless they hold what may be records and have no time.
+fn has_unclear_roots(top: &Node<'_>) -> bool {
+    let is_document = |root: &Node<'_>| !has_time(root) && root.members().iter().any(|(_, part)| holds_objects(part));
+    match top.members() {
+        [(_, Node { content: Content::List(roots), .. })] => roots.iter().any(is_document),
+        members => members.len() > 1,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::node::{Content, Malformed, Node};
 use super::{embedded, json};
-use crate::read::context::ReadContext;
+use crate::read::context::{ReadContext, is_inside};
 use crate::read::options::ReadOptions;
 use crate::read::records::RecordBuilder;
 use crate::read::scalar::cell;
@@ -57,8 +57,8 @@ impl Recorder<'_> {
         match &node.content {
             Content::Object(members) => {
                 members.iter().try_for_each(|(name, node)| self.below(name, node, path))?;
-                // An object is a value of its own too, but only where a property names it.
-                if !self.context.fields.named.contains(path) {
+                // An object is a value of its own too, but only where it is needed as one.
+                if !self.context.needs_whole(path, self.options) {
                     return Ok(());
                 }
             }
@@ -98,7 +98,7 @@ impl Recorder<'_> {
     }
 
     fn wants_items(&self, list: &str, items: &[Node<'_>]) -> bool {
-        let is_inside = |field: &String| field.strip_prefix(list).is_some_and(|rest| rest.starts_with('.'));
+        let is_inside = |field: &String| is_inside(field, list);
         let all_wanted = self.context.fields.all && items.len() <= SHORT_LIST && !items.iter().any(Node::is_object);
         all_wanted || self.context.fields.named.iter().chain(self.options.fields_with_roles()).any(is_inside)
     }

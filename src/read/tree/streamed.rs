@@ -3,7 +3,7 @@
 //! This gives the same records as reading it whole, or gives up: on any fault, and on a document whose records do not
 //! simply lie in its long list. It is then read whole, which also finds the right words for the fault.
 
-use super::document::{Document, Reading, Records};
+use super::document::{Document, Found, Reading};
 use super::pieces::{LongList, Piece, long_json_list, long_xml_list, next_bytes};
 use super::xml::Shapes;
 use super::{columns, json, xes, xml};
@@ -15,7 +15,7 @@ use crate::read::records::RawLog;
 use crate::read::source::{Replay, count_lines};
 use std::io::{BufReader, Read};
 
-pub(super) struct Stream<'s, 'a> {
+pub(super) struct PieceReader<'s, 'a> {
     pub file: &'s str,
     pub replay: &'s Replay,
     pub is_xml: bool,
@@ -27,12 +27,12 @@ pub(super) struct Stream<'s, 'a> {
 #[derive(Default)]
 struct Progress {
     reading: Reading,
-    parts: Vec<Records>,
+    parts: Vec<Found>,
     /// Whether its records lie in the envelope, and so came with the first piece.
     is_done: bool,
 }
 
-impl<'a> Stream<'_, 'a> {
+impl<'a> PieceReader<'_, 'a> {
     /// `None` if it gave up, and then `log` is as it was.
     pub fn read(&self, log: &mut RawLog<'a>) -> Option<Result<()>> {
         let list = if self.is_xml { long_xml_list(self.open()?) } else { long_json_list(self.open()?) }?;
@@ -89,10 +89,14 @@ impl<'a> Stream<'_, 'a> {
             let piece = Piece { inside, around: &around, items, lines, bytes: (start - list.start) as usize };
             let document = self.parse(&whole, piece, shapes)?;
             for (options, progress) in self.statements.iter().zip(&mut progress) {
+                let records = document.records(options, self.context, &mut progress.reading, &mut faults).ok()?;
                 if progress.is_done {
+                    // A later piece of the long list may have some of its records after all.
+                    if records.has_inside || records.has_others {
+                        return None;
+                    }
                     continue;
                 }
-                let records = document.records(options, self.context, &mut progress.reading, &mut faults).ok()?;
                 progress.is_done = records.has_earlier && !records.has_inside && items == 0;
                 if records.chunk.has_faults() || records.has_others || records.has_earlier && !progress.is_done {
                     return None;

@@ -23,7 +23,7 @@ function plot(measure, points) {
     // Intervals of different lines would hide each other.
     const centre = (point) => x(valueOf(point)) + (at - (series.length - 1) / 2) * Math.min(3, 12 / series.length);
     const mark = (point) => shape("g", {},
-      shape("title", {}, `${setting(point.by)}: ${(point.rate * 100).toFixed(1)}%`),
+      shape("title", {}, `${setting(point.by)}: ${percent(point.rate)}`),
       shape("path", { d: `M${centre(point)} ${y(point.interval[0])}V${y(point.interval[1])}` }),
       shape("circle", { cx: centre(point), cy: y(point.rate), r: 3 }));
     const path = own.toSorted((a, b) => centre(a) - centre(b)).map((point) => `${centre(point)} ${y(point.rate)}`).join("L");
@@ -51,4 +51,10 @@ function plots(points) {
   const telling = measures.filter(([, own]) => own.some((point) => point.rate < 1));
   return points.length > 0 && h("section", null, h("h2", null, "Rates, with their intervals"),
     h("div.plots", null, (telling.length ? telling : measures).map(([measure, own]) => plot(measure, own))));
+}
+
+/** Only all is 100.0%, and only none is 0.0%. */
+function percent(share) {
+  const shown = share > 0 && share < 1 ? Math.min(Math.max(share, 0.001), 0.999) : share;
+  return `${(shown * 100).toFixed(1)}%`;
 }

@@ -201,6 +201,12 @@ impl Grounder<'_> {
                 false,
                 vec![self.joined(true, [(a, true), (b, truth)])?, self.joined(true, [(a, false), (b, !truth)])?],
             ),
+            // So `pos(X - 1)` and `X in Sort` are written out.
+            Kind::Exists(binders, body) if binders.iter().any(|binder| binder.sort.is_none()) => {
+                let (var, value) = equated(binders, body).ok_or_else(|| unplannable(binders[0].span))?;
+                self.values.insert(var, self.term(value, span)?);
+                self.condition(body, truth)?
+            }
             Kind::Forall(binders, body) | Kind::Exists(binders, body) => {
                 let all = matches!(*formula.kind, Kind::Forall(..)) == truth;
                 Condition::join(all, self.each(binders, &mut |this| this.condition(body, truth))?)
@@ -278,6 +284,15 @@ impl Grounder<'_> {
         effects.sort_by_key(|&(_, truth)| truth);
         Ok(Some(Operator { deed, foreign: is_foreign, condition, effects }))
     }
+}
+
+/// The variable and the value of `exists X. X = value & ...`.
+fn equated<'f>(binders: &[Binder], body: &'f Formula) -> Option<(Var, &'f Expr)> {
+    let ([binder], Kind::And(parts)) = (binders, &*body.kind) else { return None };
+    parts.iter().find_map(|part| {
+        let Kind::Relation(Relation::Compare(Comparison::Equal), own, value) = &*part.kind else { return None };
+        (*own == Expr::Var(binder.var)).then_some((binder.var, value))
+    })
 }
 
 fn compare(comparison: Comparison, a: &Term, b: &Term) -> bool {

@@ -1,9 +1,10 @@
 //! Variables and their sorts.
 
+use super::values::is_value_word;
 use super::{Lowered, Lowerer, Position};
 use crate::error::{Code, nearest};
 use crate::spec::names::BUILT_IN_SORTS;
-use crate::spec::{Binder, Comparison, Expr, Formula, Kind, Moment, Relation, Role, Universe, Var};
+use crate::spec::{Binder, Comparison, Expr, Formula, Kind, Moment, Relation, Role, Scope, Universe, Var};
 use crate::syntax::ast::{self, Name, Sort};
 use crate::syntax::{Fault, Span};
 use crate::term::Term;
@@ -50,24 +51,24 @@ impl Lowerer<'_> {
 
     fn binder(&mut self, written: &ast::Binder) -> Lowered<Binder> {
         let Name { text: name, span, .. } = written.name.clone();
-        if matches!(name.as_str(), "_" | "now" | "first" | "last" | "true" | "false") {
+        if is_value_word(&name) {
             return Err(Fault::new(
                 Code::Formula,
                 span,
                 format!("`{name}` has a meaning of its own, and cannot be a variable"),
             ));
         }
-        if let Some(Sort::OfBound(bound)) = &written.sort {
-            let sort = self.sort_of_bound(bound)?;
-            return self.binder(&ast::Binder { name: written.name.clone(), sort });
-        }
-        let binder = self.binder_of_sort(written, name, span)?;
-        self.written_sorts.extend(written.sort.clone().map(|sort| (binder.var, sort)));
+        let sort = match &written.sort {
+            Some(Sort::OfBound(bound)) => self.sort_of_bound(bound)?,
+            own => own.clone().map(|sort| (sort, self.scope.clone())),
+        };
+        let binder = self.binder_of_sort(sort.as_ref(), name, span)?;
+        self.written_sorts.extend(sort.map(|sort| (binder.var, sort)));
         Ok(binder)
     }
 
     /// That of the first variable in it that has one. `now`, `first` and `last` are times.
-    fn sort_of_bound(&self, bound: &ast::Expr) -> Lowered<Option<Sort>> {
+    fn sort_of_bound(&self, bound: &ast::Expr) -> Lowered<Option<(Sort, Scope)>> {
         let mut is_time = matches!(bound.word(), Some("now" | "first" | "last"));
         if let ast::Kind::Name(name) = &*bound.kind
             && let Some(operand) = self.variable(name)
@@ -81,14 +82,14 @@ impl Lowerer<'_> {
         }
         if is_time {
             let time = Name { text: "time".into(), quoted: false, span: bound.span };
-            return Ok(Some(Sort::Named(ast::Expr::new(ast::Kind::Name(time), bound.span)?)));
+            return Ok(Some((Sort::Named(ast::Expr::new(ast::Kind::Name(time), bound.span)?), Scope::default())));
         }
         let mut sorts = bound.kind.children().into_iter().map(|part| self.sort_of_bound(part));
         sorts.find(|sort| !matches!(sort, Ok(None))).unwrap_or(Ok(None))
     }
 
-    fn binder_of_sort(&mut self, written: &ast::Binder, name: String, span: Span) -> Lowered<Binder> {
-        let built_in = if let Some(Sort::Named(sort)) = &written.sort { sort.word() } else { None };
+    fn binder_of_sort(&mut self, written: Option<&(Sort, Scope)>, name: String, span: Span) -> Lowered<Binder> {
+        let built_in = if let Some((Sort::Named(sort), _)) = written { sort.word() } else { None };
         let built_in = built_in.filter(|sort| !self.names.sorts.contains_key(sort));
         if let Some(kind @ ("interval" | "whole_time")) = built_in {
             let (var, sort, value) = self.landmark_variable(kind == "interval", span)?;
@@ -111,7 +112,13 @@ impl Lowerer<'_> {
             }
             _ => {
                 let var = self.fresh(Role::Data);
-                (var, written.sort.as_ref().map(|sort| self.sort(sort, var, span)).transpose()?)
+                let lower = |(sort, scope): &(Sort, Scope)| {
+                    let outer = std::mem::replace(&mut self.scope, scope.clone());
+                    let lowered = self.sort(sort, var, span);
+                    self.scope = outer;
+                    lowered
+                };
+                (var, written.map(lower).transpose()?)
             }
         };
         // A variable without a sort takes its values from the traces themselves.

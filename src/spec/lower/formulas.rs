@@ -4,7 +4,7 @@ use super::{Lowered, Lowerer, Position};
 use crate::error::Code;
 use crate::spec::names::Meaning;
 use crate::spec::words::Word;
-use crate::spec::{Comparison, Expr, Formula, Kind, Mention, Operand, Question, Relation, Role, TextFunction};
+use crate::spec::{Comparison, Expr, Formula, Kind, Mention, Operand, Pattern, Question, Relation, Role, TextFunction};
 use crate::syntax::ast::{self, Argument, Infix, Kind as Ast, Name, PrefixOp};
 use crate::syntax::{Fault, Span};
 use crate::term::{Term, date};
@@ -96,7 +96,8 @@ impl Lowerer<'_> {
         }
         let positional = args.iter().all(|arg| arg.field.is_none());
         let word = self.word(name, args);
-        if let (true, true, [operand], Some(op)) = (self.position.in_spell, positional, args, PrefixOp::named(name)) {
+        // Among arguments, as in `duration(once(p))`, the parser takes an operator for the name of a term.
+        if let (true, [operand], Some(op)) = (positional, args, PrefixOp::named(name)) {
             return self.prefix(op, None, &operand.value, span);
         }
         match (self.meaning(name), name.text.as_str(), args) {
@@ -116,7 +117,7 @@ impl Lowerer<'_> {
                 Err(not_a_formula(span).hint(format!("compare it, as in `{}(...) > 0`", name.text)))
             }
             (Some(Meaning::Const(_)), _, []) => {
-                let Expr::Const(Term::Bool(truth)) = self.named_value(name, false)?.expr else {
+                let Expr::Const(Term::Bool(truth)) = self.named_value(name)?.expr else {
                     return Err(not_a_formula(span));
                 };
                 Ok(Kind::Bool(truth))
@@ -170,17 +171,18 @@ impl Lowerer<'_> {
         if name.text == "contains" {
             return Ok(Kind::Relation(Relation::Contains, whole, sought));
         }
-        sought.as_const().map(|pattern| super::read_statements::regex(&pattern.plain(), part)).transpose()?;
+        sought.as_const().map(|pattern| super::functions::regex(&pattern.plain(), part, Code::Formula)).transpose()?;
         Ok(Kind::Relation(Relation::Matches, whole, sought))
     }
 
     fn membership(&mut self, item: &ast::Expr, list: &ast::Expr) -> Lowered<Kind> {
         if self.is_open_pattern(item) {
             let list = self.value(list)?.expr;
-            let element = self.some_value(|_| None);
-            let is_element = Kind::Relation(Relation::In, Expr::Var(element), list);
-            let fits = Kind::Match(Expr::Var(element), self.pattern(item)?);
-            return Ok(Kind::And([is_element, fits].map(|kind| self.node(kind, item.span)).into()));
+            let scope = self.scope.clone();
+            let is_element =
+                |var| Formula { scope, ..Formula::new(Kind::Relation(Relation::In, Expr::Var(var), list), item.span) };
+            let element = self.some_value(|var| Some(is_element(var)));
+            return Ok(Kind::Match(Expr::Var(element), self.pattern(item)?));
         }
         let operand = self.value(item)?;
         let value = operand.expr.clone();
@@ -199,16 +201,28 @@ impl Lowerer<'_> {
         self.mention_operand(&operand, item, items.expr.as_const().is_some());
         self.mention_quoted(item);
         self.mention_quoted(list);
-        Ok(Kind::Relation(Relation::In, value, items.expr))
+        let items = self.beside(items.expr, &value, list.span);
+        Ok(Kind::Relation(Relation::In, value, items))
     }
 
     fn comparison(&mut self, comparison: Comparison, left: &ast::Expr, right: &ast::Expr) -> Lowered<Kind> {
         if !comparison.is_order() && (self.is_open_pattern(left) || self.is_open_pattern(right)) {
             let (pattern, value) = if self.is_open_pattern(right) { (right, left) } else { (left, right) };
-            let fits = self.around(left.span.to(right.span), |this| {
-                Ok(Kind::Match(this.value(value)?.expr, this.pattern(pattern)?))
+            let whole = left.span.to(right.span);
+            let mut may_be_missing = false;
+            let fits = self.around(whole, |this| {
+                let value = this.value(value)?.expr;
+                may_be_missing = !matches!(value, Expr::Var(var) if var.role == Role::Data);
+                Ok(Kind::Match(value, this.pattern(pattern)?))
             })?;
-            return Ok(if comparison == Comparison::Equal { (*fits.kind).clone() } else { Kind::Not(fits) });
+            if comparison == Comparison::Equal {
+                return Ok((*fits.kind).clone());
+            } else if !may_be_missing {
+                return Ok(Kind::Not(fits));
+            }
+            let is_known = self.around(whole, |this| Ok(Kind::Match(this.value(value)?.expr, Pattern::Any)))?;
+            // Inside a disjunction, so that the two halves are not taken for two instances.
+            return Ok(Kind::Or(vec![self.node(Kind::And(vec![is_known, fits.negated()]), whole)]));
         }
         let is_number = |side: &ast::Expr| matches!(*side.kind, Ast::Number(_) | Ast::Duration(_) | Ast::Negative(_));
         let needs_number = comparison.is_order() || is_number(left) || is_number(right);
@@ -230,8 +244,8 @@ impl Lowerer<'_> {
         })
     }
 
-    /// One side of a comparison. A date that is compared with a time stands for its seconds.
-    fn beside(&mut self, side: Expr, other: &Expr, span: Span) -> Expr {
+    /// One side of a comparison or of arithmetic. Beside a time, a date stands for its seconds.
+    pub(super) fn beside(&mut self, side: Expr, other: &Expr, span: Span) -> Expr {
         if self.is_time(other)
             && let Expr::Const(term) = side
         {
@@ -246,36 +260,12 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn date_as_stamp(&mut self, term: Term, span: Span) -> Term {
+        if let Term::List(items) = term {
+            return Term::List(items.into_iter().map(|item| self.date_as_stamp(item, span)).collect());
+        }
         let Some(moment) = (if let Term::Text(text) = &term { date::iso(text) } else { None }) else { return term };
         self.mention(span, Mention::Date);
         Term::Number(date::seconds(moment))
-    }
-
-    /// Whether `expr` is a term that can match more than one value.
-    pub(super) fn is_open_pattern(&self, expr: &ast::Expr) -> bool {
-        match &*expr.kind {
-            Ast::Call(..) if self.is_value(expr) => false,
-            Ast::Call(_, args) => args.iter().any(|arg| arg.field.is_some() || self.is_open_pattern(&arg.value)),
-            Ast::List(items) => items.iter().any(|item| self.is_open_pattern(item)),
-            Ast::Name(_) => expr.word() == Some("_"),
-            Ast::Number(_)
-            | Ast::Duration(_)
-            | Ast::Negative(_)
-            | Ast::Infix(..)
-            | Ast::And(_)
-            | Ast::Or(_)
-            | Ast::Not(_)
-            | Ast::KnownFalse(_)
-            | Ast::Prefix(..)
-            | Ast::Until(..)
-            | Ast::LeadsTo(..)
-            | Ast::State(..)
-            | Ast::Forall(..)
-            | Ast::Exists(..)
-            | Ast::Refused(_)
-            | Ast::Sift(..)
-            | Ast::Aggregate(..) => false,
-        }
     }
 }
 

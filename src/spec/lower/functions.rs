@@ -1,12 +1,14 @@
 //! The calls that are functions only where the trace has no atom or term like them.
 
 use super::{Lowered, Lowerer, Position};
+use crate::error::Code;
 use crate::spec::names::Meaning;
 use crate::spec::words::Word;
 use crate::spec::{AggregateOp, Expr, Kind, Pattern, TextFunction};
-use crate::syntax::Span;
 use crate::syntax::ast::{self, Argument, Kind as Ast, Name};
+use crate::syntax::{Fault, Span};
 use crate::time::Window;
+use regex::Regex;
 
 impl Lowerer<'_> {
     /// The function that a call stands for, if it is one of those.
@@ -30,10 +32,6 @@ impl Lowerer<'_> {
         fits.then_some(word)
     }
 
-    fn names_variable(&self, written: &ast::Expr) -> bool {
-        matches!(&*written.kind, Ast::Name(name) if self.variable(name).is_some())
-    }
-
     fn may_be_regex(&self, written: &ast::Expr) -> bool {
         let is_quoted = matches!(&*written.kind, Ast::Name(name) if name.quoted);
         is_quoted || self.names_variable(written) || written.word().is_some() && self.is_value(written)
@@ -48,7 +46,7 @@ impl Lowerer<'_> {
     pub(super) fn is_computed(&self, written: &ast::Expr) -> bool {
         if let Ast::Name(name) = &*written.kind {
             let is_defined = matches!(self.meaning(name), Some(Meaning::Define(..))) && self.is_value(written);
-            return self.variable(name).is_none() && (is_defined || written.word() == Some("now"));
+            return !self.names_variable(written) && (is_defined || written.word() == Some("now"));
         }
         if let Ast::Negative(inner) = &*written.kind {
             return !matches!(*inner.kind, Ast::Number(_));
@@ -79,7 +77,7 @@ impl Lowerer<'_> {
             let operand = self.value(value)?;
             self.mention_operand(&operand, value, true);
             if let (false, Some(pattern)) = (args.is_empty(), operand.expr.as_const()) {
-                super::read_statements::regex(&pattern.plain(), value)?;
+                regex(&pattern.plain(), value, Code::Formula)?;
             }
             args.push(operand.expr);
         }
@@ -91,4 +89,11 @@ impl Lowerer<'_> {
         let operand = self.at(Position { needs_number: true, ..self.position }, |this| this.value(written))?;
         Ok(Kind::Match(operand.expr, Pattern::Any))
     }
+}
+
+pub(super) fn regex(pattern: &str, written: &ast::Expr, code: Code) -> Lowered<Regex> {
+    Regex::new(pattern).map_err(|cause| {
+        let cause = cause.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned();
+        Fault::new(code, written.span, format!("this is not a regular expression: {cause}"))
+    })
 }

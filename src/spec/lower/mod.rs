@@ -4,7 +4,9 @@ mod atoms;
 mod binders;
 mod formulas;
 mod functions;
+mod inquiry;
 mod intervals;
+mod kinds;
 mod models;
 mod partition;
 mod planning;
@@ -73,8 +75,6 @@ struct Position {
     now: Option<Var>,
     /// Where no term can stand, so that a call is a function whatever the trace has.
     needs_number: bool,
-    /// In `duration(...)`, where `once(p)` has been read as a call.
-    in_spell: bool,
     /// Under `state(m, t, input(A))`: the index of the port that its atoms are at.
     port: Option<usize>,
     /// The circle of recursive definitions that is being lowered.
@@ -102,13 +102,14 @@ pub(crate) struct Lowerer<'a> {
     rate_values: HashSet<Expr>,
     /// For a value that may lie after the trace: the formula that is open where it does, and false elsewhere.
     beyond_end: HashMap<Var, Formula>,
-    /// The sort that each variable was given, for those that it bounds.
-    written_sorts: HashMap<Var, ast::Sort>,
+    /// The sort that each variable was given, for those that it bounds, with the scope in which it was written.
+    written_sorts: HashMap<Var, (ast::Sort, Scope)>,
     ports: Vec<Pattern>,
     circles: Circles,
     /// The words that are left to the trace, and those that have been taken for functions.
     left: Words,
     pub words: Cell<Words>,
+    inquiry: inquiry::Inquiry,
     pub slots: u32,
     pub rated: Vec<Rated>,
 }
@@ -137,6 +138,7 @@ impl<'a> Lowerer<'a> {
             circles: Circles::default(),
             left,
             words: Cell::default(),
+            inquiry: inquiry::Inquiry::default(),
         }
     }
 
@@ -211,7 +213,7 @@ impl<'a> Lowerer<'a> {
             return self.circle(circle, name).map(drop);
         }
         let (parameters, body) = match meaning {
-            Meaning::Const(_) => return self.named_value(name, true).map(drop),
+            Meaning::Const(_) => return self.named_value(name).map(drop),
             Meaning::Define(parameters, body) => (parameters, body),
             Meaning::Property(..) => return Ok(()),
         };
@@ -223,7 +225,7 @@ impl<'a> Lowerer<'a> {
             as_formula.or_else(|fault| {
                 let as_value =
                     this.at(position, |this| this.around(body.span, |this| this.value(body).map(|_| Kind::Bool(true))));
-                as_value.map(drop).map_err(|other| if this.is_value(body) { other } else { fault })
+                as_value.map(drop).map_err(|other| if this.defines_value(parameters, body) { other } else { fault })
             })
         })
     }
@@ -307,7 +309,7 @@ impl<'a> Lowerer<'a> {
                 .hint(format!("to mean the trace's own name, quote it: '{}'", name.text)));
         }
         // A value cannot be meant as an atom, nor a call with arguments as a field that is true.
-        if !self.is_value(body) {
+        if !self.defines_value(parameters, body) {
             let what = if parameters.is_empty() { "a definition" } else { Mention::WITH_PARAMETERS };
             self.mention(used.span, Mention::Hides(used.text.clone(), what));
         }

@@ -1,17 +1,17 @@
 //! Rules and given facts, in the form in which they are run.
 
-use super::runnable::{runnable, runnable_binder, stamp_in_effect};
+use super::runnable::{reads_clock, runnable, runnable_binder, stamp_in_effect};
 use super::values::equation;
 use super::{Lowered, Lowerer, Position};
 use crate::error::Code;
 use crate::spec::names::Meaning;
 use crate::spec::{
-    Arguments, Atom, Binder, Branch, Effect, Expr, Formula, Given, Kind, Model, ModelClock, NOW_ATOM, Pattern, Role,
-    Rule, When,
+    Arguments, Atom, Binder, Branch, Comparison, Effect, Expr, Formula, Given, Kind, Model, ModelClock, NOW_ATOM,
+    Pattern, Relation, Role, Rule, When,
 };
 use crate::syntax::ast::{self, Argument, Infix, Kind as Ast, Name, Statement};
 use crate::syntax::{Fault, Span};
-use crate::term::{Number, Term};
+use crate::term::{Function, Number, Term};
 
 /// The probabilities and effects of `chance(0.3 => a, else => b)`, or none if the arguments are not of that form.
 pub(super) fn branches(args: &[Argument]) -> Vec<(Option<&ast::Expr>, &ast::Expr)> {
@@ -71,6 +71,10 @@ impl Lowerer<'_> {
         };
         let clock =
             ModelClock { start: number(start)?, end: number(end)?, step: step.map_or(Ok(Number::ONE), number)?, span };
+        let places = [clock.start, clock.step].iter().filter_map(|number| Some(number.parts()?.1)).max().unwrap_or(0);
+        if [clock.start, clock.end].iter().any(|stamp| stamp.ticks(places).0.unsigned_abs() >= 10u128.pow(37)) {
+            return Err(Fault::new(Code::Limit, span, "the stamps of this clock have more than 37 digits"));
+        }
         if clock.start < clock.end && clock.step > Number::ZERO {
             Ok(clock)
         } else {
@@ -156,7 +160,7 @@ impl Lowerer<'_> {
         let outer = self.hoisted.len();
         let number = self.number(written);
         let plain = self.hoisted.drain(outer..).count() == 0;
-        number.and_then(|number| match plain && !number.has_stamp() {
+        number.and_then(|number| match plain && !reads_clock(&number) {
             true => Ok(number),
             false => Err(Fault::new(Code::Model, written.span, "only arithmetic can stand here")
                 .hint("work it out in the cause, as `P = ...`")),
@@ -166,24 +170,32 @@ impl Lowerer<'_> {
     /// A consequent by chance is checked as the disjunction of its branches, of which doing nothing may be one.
     pub(super) fn any_branch(&mut self, args: &[Argument], span: Span) -> Lowered<Kind> {
         let mut effects = Vec::new();
-        let mut total = Some(Number::ZERO);
+        let mut total = Expr::Const(Term::Number(Number::ZERO));
         let mut has_rest = false;
         for (odds, effect) in branches(args) {
             match odds {
-                Some(odds) => {
-                    total = total
-                        .zip(self.plain_number(odds)?.as_const().and_then(Term::as_number))
-                        .and_then(|(a, b)| a.plus(b))
-                }
+                Some(odds) => total = Expr::apply(Function::Plus, vec![total, self.plain_number(odds)?]),
                 None if has_rest => return Err(Fault::new(Code::Model, span, "only one branch can be `else`")),
                 None => has_rest = true,
             }
             effects.push(self.formula(effect)?);
         }
-        if total.is_some_and(|total| total.to_f64() > 1.0 + 1e-9) {
+        let known = total.as_const().and_then(Term::as_number);
+        if known.is_some_and(|total| total.to_f64() > 1.0 + 1e-9) {
             return Err(Fault::new(Code::Model, span, "these probabilities add up to more than 1"));
         }
-        effects.extend((!has_rest && total != Some(Number::ONE)).then(|| Formula::new(Kind::Bool(true), span)));
+        // As in a simulation, a total that falls short of 1 only by rounding leaves no room for doing nothing.
+        let nearly_one = Number::decimal(999_999_999_999, 12);
+        let nothing = match known {
+            _ if has_rest => None,
+            Some(known) => (known <= nearly_one).then_some(Kind::Bool(true)),
+            None => Some(Kind::Relation(
+                Relation::Compare(Comparison::AtMost),
+                total,
+                Expr::Const(Term::Number(nearly_one)),
+            )),
+        };
+        effects.extend(nothing.map(|kind| Formula::new(kind, span)));
         Ok(Kind::Or(effects))
     }
 
@@ -257,7 +269,7 @@ impl Lowerer<'_> {
                     "an effect is made of atoms, `~atom`, `&`, `forall`, `exists` and `chance(0.3 => a, else => b)`";
                 return Err(Fault::new(Code::Model, span, "this cannot be brought about").hint(hint));
             };
-            if atom.has_stamp() { Err(stamp_in_effect(span)) } else { Ok(Effect::Set { atom, truth, span }) }
+            if reads_clock(&atom) { Err(stamp_in_effect(span)) } else { Ok(Effect::Set { atom, truth, span }) }
         })
     }
 

@@ -1,5 +1,6 @@
 //! `read` statements.
 
+use super::functions::regex;
 use super::{Lowered, Lowerer};
 use crate::error::{Code, nearest};
 use crate::read::{Dates, FilePattern, ReadOptions, Step, format_named};
@@ -8,7 +9,6 @@ use crate::syntax::Fault;
 use crate::syntax::ast::{Argument, Expr, Kind as Ast, Name, Statement};
 use crate::term::{Number, Term};
 use crate::trace::ScriptPlace;
-use regex::Regex;
 
 pub(crate) const READ_OPTIONS: &[&str] = &[
     "file",
@@ -69,13 +69,6 @@ fn mark(written: &Expr, allowed: impl Fn(u8) -> bool, message: &str) -> Lowered<
         &[mark] if allowed(mark) => Ok(mark),
         _ => Err(Fault::new(Code::ReadOption, written.span, message)),
     }
-}
-
-pub(super) fn regex(pattern: &str, written: &Expr) -> Lowered<Regex> {
-    Regex::new(pattern).map_err(|cause| {
-        let cause = cause.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned();
-        Fault::new(Code::ReadOption, written.span, format!("this is not a regular expression: {cause}"))
-    })
 }
 
 fn pairs(written: &Expr) -> Lowered<[String; 3]> {
@@ -166,8 +159,8 @@ impl Lowerer<'_> {
             "encoding" => options.encoding = Some(text(value)?),
             "at" => options.at = Some(text(value)?),
             "table" => options.table = Some(text(value)?),
-            "pattern" => options.pattern = Some(regex(&text(value)?, value)?),
-            "ignore" => options.ignore = Some(regex(&text(value)?, value)?),
+            "pattern" => options.pattern = Some(regex(&text(value)?, value, Code::ReadOption)?),
+            "ignore" => options.ignore = Some(regex(&text(value)?, value, Code::ReadOption)?),
             "delimiter" => {
                 options.delimiter = Some(mark(
                     value,

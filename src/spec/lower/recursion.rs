@@ -81,7 +81,7 @@ impl Lowerer<'_> {
         let mut parameters: Vec<Var> = written.iter().map(|_| self.fresh(Role::Data)).collect();
         let scope = written.iter().zip(&parameters).map(|(name, var)| (name.text.clone(), Expr::Var(*var).into()));
         let scope: Vec<_> = scope.collect();
-        let result = self.is_value(body).then(|| self.fresh(Role::Data));
+        let result = self.defines_value(written, body).then(|| self.fresh(Role::Data));
         parameters.extend(result);
         let lower = |this: &mut Self| match result {
             Some(result) => this.around(body.span, |this| Ok(equation(result, this.value(body)?.expr))),
@@ -100,8 +100,8 @@ impl Lowerer<'_> {
 
     /// `result` takes the value of a definition that has one.
     fn recursive_call(&mut self, name: &Name, written: &[Argument], result: Option<Var>, span: Span) -> Lowered<Kind> {
-        let (_, _, body) = self.definition(name, Some(written))?;
-        match (self.is_value(body), result) {
+        let (_, parameters, body) = self.definition(name, Some(written))?;
+        match (self.defines_value(parameters, body), result) {
             (true, None) => return Err(super::formulas::not_a_formula(span)),
             (false, Some(_)) => return Err(not_a_value(span)),
             _ => self.needs_trace(span)?,

@@ -2,12 +2,17 @@
 
 use super::Lowered;
 use crate::error::Code;
-use crate::spec::{Atom, Binder, Formula, Kind, Role, Source};
+use crate::spec::{Atom, Binder, Expr, Formula, Kind, Role, Source, Universe};
 use crate::syntax::{Fault, Span};
 
 pub(super) fn stamp_in_effect(span: Span) -> Fault {
     Fault::new(Code::Model, span, "a rule can read only `now`, and only in its cause")
         .hint("bind it there, as `T = now`")
+}
+
+/// Whether it has a stamp, or a function of intervals.
+pub(super) fn reads_clock(expr: &Expr) -> bool {
+    expr.has_stamp() || expr.any(&|part| matches!(part, Expr::Apply(function, _) if function.is_about_intervals()))
 }
 
 fn reads_other_points(span: Span) -> Fault {
@@ -48,7 +53,10 @@ pub(super) fn runnable(formula: &Formula, reads_state: bool) -> Lowered<()> {
                 .hint("derive it by rules of its own, one step at a time"));
         }
         Kind::Order(..) | Kind::With(_, Source::Now, _) => return Err(stamp_in_effect(span)),
-        Kind::Relation(_, a, b) if a.has_stamp() || b.has_stamp() => return Err(stamp_in_effect(span)),
+        Kind::Relation(_, a, b) | Kind::Member(_, Universe::Range(a, b)) if reads_clock(a) || reads_clock(b) => {
+            return Err(stamp_in_effect(span));
+        }
+        Kind::Match(value, _) if reads_clock(value) => return Err(stamp_in_effect(span)),
         Kind::With(_, Source::Aggregate { op, .. }, _) if !op.is_pointwise() => return Err(reads_other_points(span)),
         Kind::Forall(binders, _) | Kind::Exists(binders, _) | Kind::With(_, Source::Aggregate { binders, .. }, _) => {
             binders.iter().try_for_each(runnable_binder)?;

@@ -1,7 +1,7 @@
 //! Values that are read from the trace, or at other points: fields, `before`, `after`, `latest`, `@` and durations.
 
 use super::values::equation;
-use super::{Hoisted, Lowered, Lowerer, Position};
+use super::{Hoisted, Lowered, Lowerer};
 use crate::error::Code;
 use crate::spec::names::Meaning;
 use crate::spec::{AggregateOp, Expr, Formula, Kind, Moment, Role, Source, Var};
@@ -103,7 +103,7 @@ impl Lowerer<'_> {
 
     pub(super) fn spells(&mut self, op: AggregateOp, written: &ast::Expr, span: Span) -> Lowered<Expr> {
         self.needs_trace(span)?;
-        let body = self.at(Position { in_spell: true, ..self.position }, |this| this.formula(written))?;
+        let body = self.formula(written)?;
         let body = self.node(Kind::And(vec![body]), span);
         Ok(self.computed(Source::Aggregate { op, binders: Vec::new(), value: None, body }))
     }

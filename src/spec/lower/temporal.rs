@@ -239,7 +239,9 @@ impl Lowerer<'_> {
             return Ok(Kind::At(moment, body));
         }
         let var = self.fresh(Role::Time);
-        let stamped = Kind::Relation(Relation::Compare(Comparison::Equal), Expr::Stamp(Moment::Var(var)), operand.expr);
+        let own = Expr::Stamp(Moment::Var(var));
+        let time = self.beside(operand.expr, &own, when.span);
+        let stamped = Kind::Relation(Relation::Compare(Comparison::Equal), own, time);
         let both = Kind::And(vec![self.node(stamped, when.span), Formula::new(Kind::At(Moment::Var(var), body), span)]);
         Ok(Kind::Exists(vec![Binder { var, name: "_".into(), span, sort: None }], Formula::new(both, span)))
     }

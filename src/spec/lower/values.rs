@@ -3,7 +3,6 @@
 use super::{Hoisted, Lowered, Lowerer, Position};
 use crate::error::Code;
 use crate::spec::names::Meaning;
-use crate::spec::words::Word;
 use crate::spec::{
     AggregateOp, Comparison, Expr, Formula, Kind, Mention, Moment, Operand, Relation, Role, Source, Var,
 };
@@ -11,7 +10,7 @@ use crate::syntax::ast::{self, Aggregator, Argument, Infix, Kind as Ast, Name};
 use crate::syntax::{Fault, Span};
 use crate::term::{Function, PAIR, Term};
 
-fn arithmetic(infix: Infix) -> Option<Function> {
+pub(super) fn arithmetic(infix: Infix) -> Option<Function> {
     match infix {
         Infix::Plus => Some(Function::Plus),
         Infix::Minus => Some(Function::Minus),
@@ -20,6 +19,11 @@ fn arithmetic(infix: Infix) -> Option<Function> {
         Infix::Modulo => Some(Function::Modulo),
         Infix::Compare(_) | Infix::In | Infix::At | Infix::Implies | Infix::Iff | Infix::Given | Infix::Field => None,
     }
+}
+
+/// Whether no declaration and no variable can give the name another value.
+pub(super) fn is_value_word(name: &str) -> bool {
+    matches!(name, "_" | "now" | "first" | "last" | "true" | "false")
 }
 
 pub(super) fn equation(var: Var, value: Expr) -> Kind {
@@ -47,7 +51,9 @@ impl Lowerer<'_> {
     pub(super) fn is_computed_argument(&self, written: &ast::Expr) -> bool {
         match &*written.kind {
             Ast::Call(name, args) => match self.meaning(name) {
-                Some(Meaning::Define(parameters, body)) => parameters.len() == args.len() && self.is_value(body),
+                Some(Meaning::Define(parameters, body)) => {
+                    parameters.len() == args.len() && self.defines_value(parameters, body)
+                }
                 _ if name.quoted => false,
                 _ if name.text == "if" => {
                     args.len() == 3 && !matches!(*args[0].value.kind, Ast::Name(_) | Ast::Call(..))
@@ -77,49 +83,6 @@ impl Lowerer<'_> {
             | Ast::Refused(_)
             | Ast::Sift(..) => false,
         }
-    }
-
-    /// Whether the body of a definition is plainly a value, and not a formula.
-    pub(crate) fn is_value<'e>(&'e self, mut body: &'e ast::Expr) -> bool {
-        // A definition may only name another; recursion is reported when it is expanded.
-        for _ in 0..=self.names.items.len() {
-            while let Ast::Infix(Infix::At, inner, _) = &*body.kind {
-                body = inner;
-            }
-            let (name, arity) = match &*body.kind {
-                Ast::Name(name) => (name, 0),
-                Ast::Call(name, args) => match self.word(name, args) {
-                    Some(word) => return !matches!(word, Word::Known | Word::Applies),
-                    None => (name, args.len()),
-                },
-                Ast::Infix(Infix::Field, ..) => return true,
-                Ast::Infix(infix, ..) => return arithmetic(*infix).is_some(),
-                Ast::Number(_) | Ast::Duration(_) | Ast::List(_) | Ast::Negative(_) | Ast::Aggregate(..) => {
-                    return true;
-                }
-                Ast::And(_)
-                | Ast::Or(_)
-                | Ast::Not(_)
-                | Ast::KnownFalse(_)
-                | Ast::Prefix(..)
-                | Ast::Until(..)
-                | Ast::LeadsTo(..)
-                | Ast::State(..)
-                | Ast::Forall(..)
-                | Ast::Exists(..)
-                | Ast::Refused(_)
-                | Ast::Sift(..) => return false,
-            };
-            match self.meaning(name) {
-                Some(Meaning::Define(_, next)) => body = next,
-                Some(Meaning::Const(_)) => return true,
-                _ => {
-                    return !name.quoted
-                        && (Function::named(&name.text, arity).is_some() || matches!(&*name.text, "if" | "rate"));
-                }
-            }
-        }
-        false
     }
 
     /// A value as an argument of a definition.
@@ -164,7 +127,7 @@ impl Lowerer<'_> {
         }
         let span = written.span;
         let expr = match &*written.kind {
-            Ast::Name(name) => return self.named_value(name, false),
+            Ast::Name(name) => return self.named_value(name),
             Ast::Call(name, args) => return self.called_value(name, args, span),
             Ast::Number(number) => Expr::Const(Term::Number(*number)),
             Ast::Duration(seconds) => {
@@ -176,7 +139,13 @@ impl Lowerer<'_> {
             Ast::Infix(Infix::At, value, when) => self.value_at(value, when, span)?,
             Ast::Infix(Infix::Field, record, field) => self.field(record, field, span)?,
             Ast::Infix(infix, a, b) => match arithmetic(*infix) {
-                Some(function) => Expr::apply(function, vec![self.number(a)?, self.number(b)?]),
+                Some(function) => {
+                    let (left, right) = (self.number(a)?, self.number(b)?);
+                    Expr::apply(
+                        function,
+                        vec![self.beside(left.clone(), &right, a.span), self.beside(right, &left, b.span)],
+                    )
+                }
                 None => return Err(not_a_value(span)),
             },
             Ast::Aggregate(aggregator, value, binders, body) => {
@@ -198,14 +167,19 @@ impl Lowerer<'_> {
         Ok(expr.into())
     }
 
-    pub(super) fn named_value(&mut self, name: &Name, declaring: bool) -> Lowered<Operand> {
+    pub(super) fn named_value(&mut self, name: &Name) -> Lowered<Operand> {
         if let Some(operand) = self.variable(name).cloned() {
             operand.expr.each_var(&mut |var| self.lowest_slot = self.lowest_slot.min(var.slot));
             self.grow(operand.expr.size(), 0, name.span)?;
             return Ok(operand);
         }
+        if is_value_word(&name.text) && matches!(self.meaning(name), Some(Meaning::Const(_))) {
+            let message =
+                format!("`{}` has a meaning of its own here, and is not the constant of that name", name.text);
+            self.uses.warnings.push(Fault::new(Code::HiddenName, name.span, message).hint("rename the constant"));
+        }
         let moment = match (name.text.as_str(), self.meaning(name)) {
-            _ if name.quoted && !declaring => return Ok(Expr::Const(Term::text(&name.text)).into()),
+            _ if name.quoted => return Ok(Expr::Const(Term::text(&name.text)).into()),
             ("true" | "false", _) => return Ok(Expr::Const(Term::Bool(name.text == "true")).into()),
             ("now", _) => match self.position.now {
                 Some(stamp) => return Ok(Expr::Var(stamp).into()),
@@ -231,7 +205,7 @@ impl Lowerer<'_> {
                         .hint("use `define` for a value that depends on the trace")
                 });
             }
-            (_, Some(Meaning::Define([], body))) if self.is_value(body) => {
+            (_, Some(Meaning::Define([], body))) if self.defines_value(&[], body) => {
                 return self.called_value(name, &[], name.span);
             }
             _ => return self.bare_name(name),
@@ -320,22 +294,29 @@ impl Lowerer<'_> {
             }
             _ => {}
         }
+        let mut picks_time = false;
         let source = self.bind(binders, |this, binders| {
             let mut body = this.formula(body)?;
             let Some(written) = value else { return Ok(Source::Aggregate { op, binders, value: None, body }) };
             let value = this.fresh(Role::Data);
-            let given = this.around(written.span, |this| Ok(equation(value, this.number(written)?)))?;
+            let given = this.around(written.span, |this| {
+                let taken = this.number(written)?;
+                picks_time = op.picks() && this.is_time(&taken);
+                Ok(equation(value, taken))
+            })?;
             body = Formula::new(Kind::And(vec![body, given]), written.span);
             Ok(Source::Aggregate { op, binders, value: Some(value), body })
         })?;
-        Ok(self.computed(source))
+        let result = self.computed(source);
+        result.each_var(&mut |var| self.stamp_vars.extend(picks_time.then_some(var)));
+        Ok(result)
     }
 
     /// `value(N where F)`
     fn only_value(&mut self, binder: &ast::Binder, written: &ast::Expr, span: Span) -> Lowered<Expr> {
         let (source, named) = self.bind(std::slice::from_ref(binder), |this, binders| {
             let mut parts = vec![this.formula(written)?];
-            let named = this.named_value(&binder.name, false)?.expr;
+            let named = this.named_value(&binder.name)?.expr;
             let value = if let Expr::Var(var) = named { var } else { this.fresh(Role::Data) };
             parts.extend((named != Expr::Var(value)).then(|| this.node(equation(value, named.clone()), span)));
             let body = this.node(Kind::And(parts), span);

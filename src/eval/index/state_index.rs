@@ -29,7 +29,7 @@ enum Fit {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct LiveIndex {
+pub(crate) struct StateIndex {
     pub matcher: AtomMatcher,
     keys: usize,
     /// By the atom's place in its channel.
@@ -62,10 +62,10 @@ pub(crate) struct News {
     pub seen: u64,
 }
 
-impl LiveIndex {
+impl StateIndex {
     /// The first `keys` variables of the matcher are the keys.
-    pub fn new(matcher: AtomMatcher, keys: usize) -> LiveIndex {
-        LiveIndex {
+    pub fn new(matcher: AtomMatcher, keys: usize) -> StateIndex {
+        StateIndex {
             matcher,
             keys,
             fits: Vec::new(),
