@@ -6,6 +6,7 @@
 #[allow(dead_code)]
 #[path = "../reference/dice.rs"]
 mod dice;
+mod edges;
 mod relations;
 mod stories;
 

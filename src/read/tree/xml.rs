@@ -3,11 +3,14 @@
 
 use super::node::{Content, MAX_DOCUMENT_DEPTH, Malformed, Members, Node};
 use super::xes;
+use crate::optimisation::threshold;
 use indexmap::IndexMap;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 use std::borrow::Cow;
 use std::collections::HashSet;
+
+const LARGE_BYTES: usize = 16 << 20;
 
 #[derive(Default)]
 struct Element<'t> {
@@ -33,8 +36,17 @@ impl Shapes {
     }
 }
 
-/// An object whose one member is the root element.
+/// An object whose members are the root elements.
 pub(super) fn parse<'t>(text: &'t str, shapes: &mut Shapes) -> Result<Node<'t>, Malformed> {
+    // The nodes take ten times the size of the text, which is in vain if it turns out to be cut off.
+    if text.len() > threshold(LARGE_BYTES, 0) {
+        roots(text, false)?;
+    }
+    Ok(finish(roots(text, true)?, shapes))
+}
+
+/// Unless it `keeps` the elements, it only looks for faults.
+fn roots(text: &str, keeps: bool) -> Result<Members<'_>, Malformed> {
     let mut reader = Reader::from_str(text);
     let mut open = vec![Element::default()];
     reader.config_mut().expand_empty_elements = true;
@@ -49,7 +61,7 @@ pub(super) fn parse<'t>(text: &'t str, shapes: &mut Shapes) -> Result<Node<'t>, 
             Event::Start(_) if depth > MAX_DOCUMENT_DEPTH => return Err(Malformed::too_deep(offset)),
             Event::Start(tag) => open.push(Element::new(&tag, text, offset)?),
             Event::End(_) => {
-                if let (Some(child), Some(parent)) = (open.pop(), open.last_mut()) {
+                if let (Some(child), Some(parent)) = (open.pop().filter(|_| keeps), open.last_mut()) {
                     parent.members.push(child.into_member());
                 }
             }
@@ -70,7 +82,7 @@ pub(super) fn parse<'t>(text: &'t str, shapes: &mut Shapes) -> Result<Node<'t>, 
                     ..Malformed::at(current.offset, "this element is never closed")
                 });
             }
-            Event::Eof => return Ok(finish(std::mem::take(&mut current.members), shapes)),
+            Event::Eof => return Ok(std::mem::take(&mut current.members)),
             _ => {}
         }
     }
