@@ -1,6 +1,7 @@
 //! Names, fields and values that the traces lack.
 
 use crate::{assert_warnings, spec, told};
+use tracecheck::{Checker, Frame, Input, Reader};
 
 const LOG: &str = r#"{"t": 1, "type": "opens", "door": {"id": 1}, "keys": ["a"], "any": [1], "by": "commander", "ok": true}
 {"t": 2, "type": "$seen", "any": 1, "also": [1], "by": "Light-House"}
@@ -109,6 +110,19 @@ fn what_any_trace_has_counts() {
         &[story, "t,type,x\n1,a,b", story],
         &[("never a(x: Maybe)", "in a field that the properties read")],
     );
+}
+
+#[test]
+fn a_frame_of_durations_has_seconds_too() {
+    let spec = spec("eventually[0,2s] row");
+    let frame = || Frame::new("frame").integers("t", [Some(1)]);
+    let lacks_dates = |frames: Vec<Frame>| {
+        let inputs = frames.into_iter().map(|frame| Input::frames("log", [frame]));
+        let report = Checker::new(&spec).threads(1).check_inputs(inputs, &Reader::new()).unwrap();
+        report.warnings.iter().any(|own| own.code == "no_dates")
+    };
+    assert!(lacks_dates(vec![frame()]));
+    assert!(!lacks_dates(vec![frame(), frame().in_seconds("t"), frame()]));
 }
 
 #[test]

@@ -76,6 +76,8 @@ fn what_some_trace_can_break_is_not() {
         "never (p(a) & q(b) & forall X. p(X) => !q(X))",
         "never (p(a) & q(b) & forall X. p(X) <=> !q(X))",
         "never (p(a, b) & forall X. exists Y. r(Y) & !p(X, Y))",
+        "never (p(a) & forall X. exists t: time. !p(X) @ t)",
+        "never (p(a) & forall X. exists Y: {b}. !p(Y) & !q(X))",
     ]
     .into_iter()
     .filter(|formula| cannot_be_broken(formula))

@@ -1,5 +1,7 @@
 //! A monitor on small streams: with which line each violation comes, what it forgets, and what it refuses.
 
+mod calls;
+
 use serde_json::{Value, json};
 use tracecheck::{Checker, Monitor, Optimisation, Reader, Report, Spec, Switches, Violation};
 
