@@ -8,6 +8,10 @@ use parquet::schema::parser::parse_message_type;
 
 /// Three rows, of which the second lacks `x`. `time` is the annotation of the time column.
 fn file(time: &str, stamps: [i64; 3]) -> Vec<u8> {
+    file_of(time, stamps, [0.1, -3.0])
+}
+
+fn file_of(time: &str, stamps: [i64; 3], values: [f64; 2]) -> Vec<u8> {
     let schema = parse_message_type(&format!("message log {{ required int64 t {time}; optional double x; }}")).unwrap();
     let mut writer = SerializedFileWriter::new(Vec::new(), schema.into(), Default::default()).unwrap();
     let mut group = writer.next_row_group().unwrap();
@@ -15,7 +19,7 @@ fn file(time: &str, stamps: [i64; 3]) -> Vec<u8> {
     column.typed::<Int64Type>().write_batch(&stamps, None, None).unwrap();
     column.close().unwrap();
     let mut column = group.next_column().unwrap().unwrap();
-    column.typed::<DoubleType>().write_batch(&[0.1, -3.0], Some(&[1, 0, 1]), None).unwrap();
+    column.typed::<DoubleType>().write_batch(&values, Some(&[1, 0, 1]), None).unwrap();
     column.close().unwrap();
     group.close().unwrap();
     writer.into_inner().unwrap()
@@ -31,6 +35,14 @@ fn numbers_and_timestamps_are_read() {
     ] {
         assert_eq!(found(&read("log", file(time, [7, 8, 2].map(|stamp| stamp * unit)), "")), "2=-3 7=0.1", "{time}");
     }
+}
+
+#[test]
+fn a_nan_is_warned_of_and_a_null_is_not() {
+    let warnings =
+        |values| check(&[("a.parquet", &file_of("", [1, 2, 3], values))], "property P: never row(x < 0)", 1).warnings;
+    assert!(warnings([1.0, f64::NAN])[0].message.starts_with("the log has `NaN`"));
+    assert!(warnings([1.0, 2.0]).is_empty());
 }
 
 #[test]
