@@ -3,7 +3,7 @@
 use super::claim::Claim;
 use super::shape::{Env, Fact, Shape};
 use crate::logic::Node;
-use crate::spec::Universe;
+use crate::spec::{Expr, Universe};
 use crate::term::{Number, Term};
 use indexmap::IndexSet;
 use std::collections::BTreeSet;
@@ -30,15 +30,26 @@ impl Mentioned {
             if let Node::Atom(atom) = node {
                 Fact::of(atom, &env).shape.parts().into_iter().for_each(|part| mentioned.add(part));
             } else if let Node::Relation(_, a, b) = node {
-                for side in [a, b].into_iter().filter_map(|side| Shape::of_expr(side, &env)) {
-                    mentioned.limits.extend(side.as_const().and_then(Term::as_number));
-                    mentioned.add(&side);
+                for side in [a, b] {
+                    mentioned.limits.extend(Shape::of_expr(side, &env).and_then(|side| side.as_const()?.as_number()));
+                    mentioned.add_values(side);
                 }
+            } else if let Node::Match(value, pattern) = node {
+                mentioned.add_values(value);
+                mentioned.add(&Shape::of_pattern(pattern, &env));
             } else if let Node::Member(_, Universe::Members(members)) = node {
                 mentioned.constants.extend(members.iter().map(Shape::of_term));
             }
         }
         mentioned
+    }
+
+    /// The expression's value, or else those of its parts that have no variable, as `a` in `f(X, a)`.
+    fn add_values(&mut self, expr: &Expr) {
+        match Shape::of_expr(expr, &Env::new()) {
+            Some(value) => self.add(&value),
+            None => expr.parts().iter().for_each(|part| self.add_values(part)),
+        }
     }
 
     fn add(&mut self, shape: &Shape) {

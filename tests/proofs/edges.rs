@@ -1,28 +1,32 @@
 //! For each part of the encoding, a valid relation that needs it, beside an invalid one that a slip in it would prove.
 
+use crate::is_proved_without_search;
 use tracecheck::{Judgement, Prover, Spec};
 
 /// The verdict, and the parent with its children, as `PARENT <== CHILD ; CHILD`.
 type Case<'a> = (&'a str, &'a str);
 
-fn spec(relation: &str) -> Spec {
+fn claim(relation: &str) -> String {
     let (parent, children) = relation.split_once(" <== ").unwrap();
     let children: Vec<&str> = children.split(" ; ").collect();
     let names: Vec<String> = (0..children.len()).map(|number| format!("C{number}")).collect();
     let declared: String =
         names.iter().zip(children).map(|(name, child)| format!("property {name}: {child}\n")).collect();
-    Spec::parse(&format!("property Top: {parent}\n{declared}interlevel Top <= {}", names.join(" & ")))
-        .unwrap_or_else(|error| panic!("{relation}\n{error}"))
+    format!("property Top: {parent}\n{declared}interlevel Top <= {}", names.join(" & "))
 }
 
 fn judgement(relation: &str) -> Judgement {
-    Prover::new(&spec(relation)).threads(1).budget(10_000_000).prove().unwrap().relations.remove(0)
+    let spec = Spec::parse(&claim(relation)).unwrap_or_else(|error| panic!("{relation}\n{error}"));
+    Prover::new(&spec).threads(1).budget(10_000_000).prove().unwrap().relations.remove(0)
 }
 
 #[track_caller]
 fn assert_verdicts(cases: &[Case]) {
     let differs = |(verdict, relation): &Case| {
-        let found = judgement(relation).verdict.to_string();
+        let mut found = judgement(relation).verdict.to_string();
+        if found == "refuted" && is_proved_without_search(&claim(relation)) {
+            found = "refuted and proved".into();
+        }
         (found != *verdict).then(|| format!("{found}, and not {verdict}: {relation}\n"))
     };
     let faults: String = cases.iter().filter_map(differs).collect();
@@ -54,6 +58,8 @@ fn patterns_and_records() {
         ("refuted", "never p(f(a)) <== forall X. never (p(X) & X = f(_, _))"),
         ("proved", "never p(a) <== forall X. always (p(X) => X = f(_))"),
         ("proved", "never p(f(a, b)) <== forall X, Y. never (p(X) & X = f(Y, _) & Y = a)"),
+        ("proved", "never p(f(a, b)) <== forall X, Y. never (p(X) & X = f(Y, _) & !q(Y)) ; never q(a)"),
+        ("proved", "always (r(x: a) => q(a)) <== forall X. always (row(x: X) => q(X))"),
     ]);
 }
 
@@ -76,6 +82,12 @@ fn equations_and_orders() {
         ("refuted", "forall X. never (p(X) & 1 < X < 5) <== forall X. never (p(X) & (X = 1 | X = 5 | X = 9))"),
         ("refuted", "forall X. never (p(X) & 1 < X < 2) <== true"),
         ("proved", "forall X. never (p(X) & X > 1 & X < 9) <== forall X. never (p(X) & 1 <= X <= 5) ; never p(_)"),
+        ("refuted", "forall X. never (p(X) & f(a) = f(X)) <== true"),
+        ("refuted", "forall X, Y. never (p(X, Y) & f(X, Y) = f(Y, a)) <== true"),
+        ("refuted", "forall X. never (p(X) & f(X, b) = f(a, _)) <== true"),
+        ("proved", "forall X, Y. never (p(X, Y) & f(X) = f(Y)) <== forall X, Y. never (p(X, Y) & g(Y) = g(X))"),
+        ("proved", "forall X, Y. never (p(X, Y) & X < Y) <== forall X, Y. never (p(Y, X) & X > Y)"),
+        ("proved", "never p(a, a) <== forall X, Y. never (p(X, Y) & f(X, b) = f(Y, b))"),
     ]);
 }
 
@@ -102,6 +114,13 @@ fn values_that_occur() {
         ("proved", "always q(a) <== forall X. always q(X) ; eventually p(f(a))"),
         ("proved", "always q(a) <== forall X. always (X = a => q(X))"),
         ("proved", "always q(a) <== forall X. always (X in [a, b] => q(X))"),
+        ("proved", "always q(a) <== forall X. always (X = a & r | X = b & s => q(X)) ; always r"),
+        ("proved", "always q(a) <== forall X. always (once (X = a & r) => q(X)) ; always r"),
+        ("refuted", "always q(a) <== forall X. always (historically (X in [a, b] & r) => q(X)) ; always r"),
+        ("refuted", "always q(a) <== forall X. always (historically once (X = a & r) => q(X)) ; always r"),
+        ("refuted", "q(a) <== forall X. always[0,1] (X in [a, b] & r) => q(X) ; always r"),
+        ("proved", "always q(a) <== forall X. always (historically p(X) => q(X)) ; always p(a)"),
+        ("proved", "always q(a) <== forall X. always ((exists Y. X = a & r(Y)) => q(X)) ; always r(b)"),
         ("proved", "always q(a) <== forall X: {a}. always q(X)"),
         ("refuted", "always q(a, b) <== forall X: {a}, Y. always q(X, Y) ; never q(_, b)"),
         ("refuted", "always q(a) <== forall X. always (p(X) | r => q(X)) ; always r"),
@@ -147,6 +166,8 @@ fn times() {
         ("unsupported", "never (p & now > 3) <== never (p & now > 5)"),
         ("unsupported", "never (p & now > 5) <== never (p & now > 3)"),
         ("proved", "forall t: time. !p(t) @ t <== always q ; never p(_)"),
+        ("refuted", "never (p & now > 3) <== true"),
+        ("refuted", "p until[0,400] q <== p until[0,500] q"),
         ("refuted", "p until[2,3] q <== p until[2,4] q"),
         ("proved", "p until[2,4] q <== p until[2,3] q"),
         ("refuted", "p until[0,14] q <== p until[0,15] q"),

@@ -52,6 +52,16 @@ fn shows_gap(spec: &Spec, text: &str) -> bool {
     report.diagnoses.iter().any(|diagnosis| diagnosis.gaps == ["P0"])
 }
 
+/// Induction and witnesses are tried only where the search finds nothing, so a short counterexample hides a fault in them.
+/// Here the search has one point, and a further child needs two. The text must end in its one relation.
+fn is_proved_without_search(claim: &str) -> bool {
+    let spec = Spec::parse(&format!("{} & Changes property Changes: dawn & next !dawn", claim.trim_end())).unwrap();
+    let report = Prover::new(&spec).threads(1).length(1).budget(2_000_000).prove().unwrap();
+    let judgement = &report.relations[0];
+    assert_ne!(judgement.verdict, ProofVerdict::Refuted, "the search was not left out:\n{report}");
+    judgement.verdict == ProofVerdict::Proved
+}
+
 fn hold_against_the_checker(vocabulary: Vocabulary, seed: u64, short_points: u32) {
     let count: usize = std::env::var("PROPTEST_CASES").map_or(100, |count| count.parse().unwrap());
     let mut dice = Dice::of_seed(seed);
@@ -67,6 +77,7 @@ fn hold_against_the_checker(vocabulary: Vocabulary, seed: u64, short_points: u32
         *verdicts.entry(judgement.verdict.to_string()).or_default() += 1;
         if let Some(text) = &judgement.trace {
             assert!(shows_gap(&spec, text), "{claim}\n{report}");
+            assert!(!is_proved_without_search(&claim), "a false proof\n{claim}\n{report}");
             if judgement.tautologies.is_empty() {
                 continue;
             }
