@@ -172,6 +172,26 @@ fn an_equation_gives_its_value_wherever_it_must_hold_and_in_any_order_of_the_var
 }
 
 #[test]
+fn an_equation_that_must_last_gives_its_value_among_other_conditions() {
+    assert_cases(
+        "clock 0..4\n0..4 p(a)\n0..4 r\n2 s",
+        &[
+            ("forall N. (N = count(Y where p(Y)) & r) ->>[0,0,2,1] q(N)", Fails, 2, 2),
+            ("forall N. always (historically (N = 7 & r) => q(N))", Fails, 4, 0),
+            ("forall N. always (historically (N in [7, 8] & !s) => q(N))", Fails, 4, 0),
+            ("forall N. always (s & once historically (N = 7 & r) => q(N))", Fails, 1, 0),
+            ("forall N, M. always (s & historically (N = 7 & M = N + 1) => q(N, M))", Fails, 1, 0),
+            ("forall N. always (s & historically[1,1] (N = 7 & r) => q(N))", Fails, 1, 0),
+            ("exists N. always[0,3] (s => N = 7) & !p(N)", Holds, 0, 0),
+            ("exists N. (N = 7 & r) until[1,2] s", Holds, 0, 0),
+            ("exists N. (N = 7 & r) until[1,2] !p(N)", Holds, 0, 0),
+            ("exists N. (N = 7 & r) until s", Holds, 0, 0),
+            ("exists N. (N = 7 & s) until[1,2] s", Fails, 1, 0),
+        ],
+    );
+}
+
+#[test]
 fn what_has_no_value_differs_from_no_pattern_and_has_no_length() {
     assert_cases(
         "clock 0..2\n0..2 r(x: g(1))\n0..2 s('4')\n0..2 w(7)",

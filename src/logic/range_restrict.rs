@@ -84,6 +84,25 @@ impl Logic {
         }
     }
 
+    /// For a formula that needs something to last, one that it implies, and that needs it at a single point.
+    pub fn at_some_point(&mut self, id: Id) -> Option<Id> {
+        // F until(W) G  =>  F, unless G comes at once
+        if let Node::Until(window, hold, goal) = *self.node(id) {
+            return Some(if window.excludes_own_point() { hold } else { self.or([hold, goal]) });
+        }
+        // !reach(W) !F  =>  reach(W) F, unless W is empty
+        let Node::Not(inner) = *self.node(id) else { return None };
+        let Node::Reach(window, exception) = *self.node(inner) else { return None };
+        let throughout = self.not(exception);
+        let mut cases = vec![self.reach(window, throughout)];
+        if !window.holds_own_point() {
+            let truth = self.boolean(true);
+            let has_point = self.reach(window, truth);
+            cases.push(self.not(has_point));
+        }
+        Some(self.or(cases))
+    }
+
     fn is_equation_for(&self, id: Id, var: Var) -> bool {
         if let Node::With(_, _, body) = self.node(id) {
             return self.is_equation_for(*body, var);

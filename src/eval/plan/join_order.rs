@@ -7,7 +7,7 @@ use super::planner::{Planned, Planner, Range, cost};
 use super::types::{Filter, Generator};
 use crate::logic::{Id, Limits, Node, Vars, as_window, overlap};
 use crate::optimisation::Optimisation;
-use crate::spec::{Comparison, Expr, Moment, Relation, Role, Universe, Var};
+use crate::spec::{Comparison, Moment, Role, Var};
 use crate::time::Window;
 
 /// How many disjunctions of one conjunction may be split, each of which multiplies the plan.
@@ -32,13 +32,6 @@ pub(super) struct Step {
     pub generator: Planned<Generator>,
     pub settles: Vec<Id>,
     pub binds: Vars,
-}
-
-#[derive(Clone, Copy)]
-enum Equations {
-    All,
-    /// Not `X = Y`, which only hands a value on.
-    OfNewValues,
 }
 
 impl PartialJoin {
@@ -100,7 +93,8 @@ impl Planner {
             let step = self
                 .split(&join, splits)
                 .or_else(|| self.through_equation(var, &join))
-                .or_else(|| Optimisation::ValuesFromOccasions.attempt(|| self.by_occasions(var, &join, splits)));
+                .or_else(|| Optimisation::ValuesFromOccasions.attempt(|| self.by_occasions(var, &join, splits)))
+                .or_else(|| self.through_lasting_equation(var, &join));
             join.take(step.unwrap_or_else(|| over_active_domain(var, self.domain_limits(var, &join))));
         }
     }
@@ -241,72 +235,8 @@ impl Planner {
         false
     }
 
-    /// Generates from a part whose equation for `var` waits on an inner variable that nothing restricts. If `var`
-    /// itself ran over the active domain, it would miss the values that only the equation gives.
-    fn through_equation(&mut self, var: Var, join: &PartialJoin) -> Option<Step> {
-        let defining: Vec<Id> =
-            join.parts.iter().copied().filter(|&part| self.defines(part, var, Equations::All)).collect();
-        defining.into_iter().find_map(|part| {
-            let generator =
-                Planned { cost: cost::EVERY_VALUE, ..self.generator(Range::ActiveDomain, part, &join.bound)? };
-            Some(Step { generator, settles: vec![part], binds: self.logic.free(part) - &join.bound })
-        })
-    }
-
-    /// A variable that no equation defines, if there is one: an equation may give a value that the trace lacks.
-    fn least_defined(&self, join: &PartialJoin) -> Option<Var> {
-        // The lower the rank, the fewer values the variable loses if it comes first.
-        let rank = |var: Var| {
-            let definers = |by: Equations| join.parts.iter().filter(move |&&part| self.defines(part, var, by));
-            let is_alone = |&part: &Id| self.logic.free(part).difference(&join.bound).eq([&var]);
-            if definers(Equations::OfNewValues).next().is_none() {
-                if definers(Equations::All).next().is_none() { 0 } else { 2 }
-            } else if definers(Equations::All).any(is_alone) {
-                1
-            } else {
-                3
-            }
-        };
-        join.wanted.iter().copied().min_by_key(|&var| rank(var))
-    }
-
     fn domain_limits(&self, var: Var, join: &PartialJoin) -> Option<Limits> {
         Optimisation::Limits.attempt(|| self.logic.limits(&join.parts, var, &join.bound, &Vars::from([var])))
-    }
-
-    fn defines(&self, id: Id, var: Var, by: Equations) -> bool {
-        if !self.logic.free(id).contains(&var) {
-            return false;
-        }
-        match self.logic.node(id) {
-            Node::Relation(Relation::Compare(Comparison::Equal), a, b) => match by {
-                Equations::All => [a, b].contains(&&Expr::Var(var)),
-                Equations::OfNewValues => [(a, b), (b, a)].into_iter().any(|(own, other)| {
-                    let mut is_matched = false;
-                    own.to_pattern().inspect(|pattern| pattern.each_var(&mut |part| is_matched |= part == var));
-                    is_matched && !matches!(other, Expr::Var(source) if source.role == Role::Data)
-                }),
-            },
-            Node::Relation(Relation::In, item, _) => *item == Expr::Var(var),
-            Node::Member(member, universe) => *member == var && !matches!(universe, Universe::Numbers { .. }),
-            Node::And(parts) | Node::Or(parts) => parts.iter().any(|&part| self.defines(part, var, by)),
-            Node::Reach(_, body)
-            | Node::At(_, body)
-            | Node::In(_, body)
-            | Node::Until(_, _, body)
-            | Node::Exists(_, body)
-            | Node::With(_, _, body) => self.defines(*body, var, by),
-            Node::Bool(_)
-            | Node::Atom(_)
-            | Node::Relation(..)
-            | Node::Order(..)
-            | Node::Match(..)
-            | Node::Overrun(_)
-            | Node::Call(_)
-            | Node::Landmark(_)
-            | Node::Not(_)
-            | Node::Across(..) => false,
-        }
     }
 }
 

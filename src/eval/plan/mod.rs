@@ -3,6 +3,7 @@
 mod build;
 mod cases;
 mod display;
+mod equations;
 mod join_order;
 mod live;
 mod narrowing;

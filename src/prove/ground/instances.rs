@@ -21,13 +21,6 @@ pub(super) enum Sources {
     FactsToo,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Restriction {
-    ByAtom,
-    /// Or by a sort.
-    ByAtomOrEquation,
-}
-
 impl Grounder<'_> {
     /// Adds instances until they bring nothing new. In a search, it adds the witnesses too.
     pub fn saturate(&mut self) -> Work<()> {
@@ -189,27 +182,22 @@ impl Grounder<'_> {
 
     /// The variables for which the body could be true of a value that is neither in the story nor given by the body.
     pub(super) fn unrestricted(&self, vars: &[Var], body: Id, env: &Env) -> Vec<Var> {
-        let is_restricted = |var: Var| self.restricts(body, true, var, env, Restriction::ByAtomOrEquation);
-        vars.iter().copied().filter(|&var| var.role == Role::Data && !is_restricted(var)).collect()
+        vars.iter().copied().filter(|&var| var.role == Role::Data && !self.restricts(body, true, var, env)).collect()
     }
 
-    fn restricts(&self, id: Id, truth: bool, var: Var, env: &Env, by: Restriction) -> bool {
-        let inner = |part: &Id| self.restricts(*part, truth, var, env, by);
+    fn restricts(&self, id: Id, truth: bool, var: Var, env: &Env) -> bool {
+        let inner = |part: &Id| self.restricts(*part, truth, var, env);
         match (self.claim.logic.node(id), truth) {
             _ if !self.claim.logic.free(id).contains(&var) => false,
             (Node::Atom(_), true) => true,
-            (Node::Member(..) | Node::Relation(..), _) if by == Restriction::ByAtom => false,
             (Node::Member(member, Universe::Members(_) | Universe::Range(..)), true) => *member == var,
             (Node::Relation(relation, a, b), true) => {
                 equation(*relation, a, b, env).is_some_and(|(given, _)| given == var)
             }
             (Node::And(parts), true) | (Node::Or(parts), false) => parts.iter().any(inner),
             (Node::Or(parts), true) | (Node::And(parts), false) => parts.iter().all(inner),
-            (Node::Not(body), _) => self.restricts(*body, !truth, var, env, by),
-            // The checker takes no value from an equation under `always` or `historically`.
-            (Node::Reach(window, body), false) => {
-                window.holds_own_point() && self.restricts(*body, false, var, env, Restriction::ByAtom)
-            }
+            (Node::Not(body), _) => self.restricts(*body, !truth, var, env),
+            (Node::Reach(window, body), false) => window.holds_own_point() && inner(body),
             (Node::Reach(_, body) | Node::Until(_, _, body) | Node::Exists(_, body), true) | (Node::At(_, body), _) => {
                 inner(body)
             }
