@@ -187,6 +187,22 @@ fn an_equation_that_must_last_gives_its_value_among_other_conditions() {
             ("exists N. (N = 7 & r) until[1,2] !p(N)", Holds, 0, 0),
             ("exists N. (N = 7 & r) until s", Holds, 0, 0),
             ("exists N. (N = 7 & s) until[1,2] s", Fails, 1, 0),
+            ("exists N. !(r until[0,1] N != 7)", Holds, 0, 0),
+            ("exists N. always[0,1] (f(N) = f(7) & r)", Holds, 0, 0),
+        ],
+    );
+}
+
+#[test]
+fn an_equation_under_forall_gives_its_value() {
+    assert_cases(
+        "clock 0..2\n0..2 is(ann)\n0..2 is(bob)\n0..2 has(ann, x)\n0..2 has(bob, y)\n1 has(bob, x)",
+        &[
+            ("exists N. forall A: {ann, bob}. count(Y where has(A, Y)) = N", Holds, 0, 0),
+            ("always exists N. forall A. is(A) => count(Y where has(A, Y)) = N", Fails, 1, 0),
+            ("exists N. always[0,1] forall A. is(A) => count(Y where has(A, Y)) = N", Fails, 1, 0),
+            ("exists N. always[0,1] forall A. is(A) => count(Y where has(A, Y) & Y != z) * 0 = N", Holds, 0, 0),
+            ("exists N. forall A. is_not(A) => count(Y where has(A, Y)) = N", Holds, 0, 0),
         ],
     );
 }

@@ -84,23 +84,34 @@ impl Logic {
         }
     }
 
-    /// For a formula that needs something to last, one that it implies, and that needs it at a single point.
-    pub fn at_some_point(&mut self, id: Id) -> Option<Id> {
+    /// For a formula that needs something of `var` at all points or for all values: one that it implies, and that needs it for some.
+    pub fn existential_form(&mut self, id: Id, var: Var) -> Option<Id> {
         // F until(W) G  =>  F, unless G comes at once
         if let Node::Until(window, hold, goal) = *self.node(id) {
             return Some(if window.excludes_own_point() { hold } else { self.or([hold, goal]) });
         }
-        // !reach(W) !F  =>  reach(W) F, unless W is empty
         let Node::Not(inner) = *self.node(id) else { return None };
-        let Node::Reach(window, exception) = *self.node(inner) else { return None };
-        let throughout = self.not(exception);
-        let mut cases = vec![self.reach(window, throughout)];
-        if !window.holds_own_point() {
-            let truth = self.boolean(true);
-            let has_point = self.reach(window, truth);
-            cases.push(self.not(has_point));
+        if let Node::Until(window, _, goal) = *self.node(inner) {
+            // !(F until(W) G)  =>  !G, if W holds the current point
+            window.holds_own_point().then(|| self.not(goal))
+        } else if let Node::Reach(window, exception) = *self.node(inner) {
+            // !reach(W) !F  =>  reach(W) F, unless W is empty
+            let (demand, truth) = (self.not(exception), self.boolean(true));
+            let has_point = if window.holds_own_point() { truth } else { self.reach(window, truth) };
+            let cases = [self.reach(window, demand), self.not(has_point)];
+            Some(self.or(cases))
+        } else if let Node::Exists(vars, exception) = self.node(inner).clone() {
+            // !exists Y. P & !F  =>  exists Y. P & F, unless there is no P
+            let (lapse, occasion): (Vec<Id>, Vec<Id>) =
+                self.conjuncts(exception).into_iter().partition(|&part| self.free(part).contains(&var));
+            let (lapse, occasion) = (self.and(lapse), self.and(occasion));
+            let met = [occasion, self.not(lapse)];
+            let (met, some) = (self.and(met), self.exists(vars.clone(), occasion));
+            let cases = [self.exists(vars, met), self.not(some)];
+            Some(self.or(cases))
+        } else {
+            None
         }
-        Some(self.or(cases))
     }
 
     fn is_equation_for(&self, id: Id, var: Var) -> bool {

@@ -5,7 +5,7 @@ use super::planner::{Planned, Planner, Range, cost};
 use crate::logic::{Id, Node};
 use crate::spec::{Comparison, Expr, Relation, Role, Universe, Var};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Equations {
     All,
     /// Not `X = Y`, which only hands a value on.
@@ -22,11 +22,11 @@ impl Planner {
         })
     }
 
-    /// The same for an equation that must last, as under `always`. Its part is still to be tested.
-    pub(super) fn through_lasting_equation(&mut self, var: Var, join: &PartialJoin) -> Option<Step> {
+    /// The same for an equation under `always`, `until` or `forall`. Its part is still to be tested.
+    pub(super) fn through_universal_equation(&mut self, var: Var, join: &PartialJoin) -> Option<Step> {
         join.parts.iter().find_map(|&part| {
-            let weaker = self.logic.at_some_point(part)?;
-            self.defines(weaker, var, Equations::All).then(|| self.step_from(weaker, join, Vec::new()))?
+            let weaker = self.logic.existential_form(part, var)?;
+            self.defines(part, var, Equations::All).then(|| self.step_from(weaker, join, Vec::new()))?
         })
     }
 
@@ -61,14 +61,14 @@ impl Planner {
             return false;
         }
         match self.logic.node(id).clone() {
-            Node::Relation(Relation::Compare(Comparison::Equal), a, b) => match by {
-                Equations::All => [a, b].contains(&Expr::Var(var)),
-                Equations::OfNewValues => [(&a, &b), (&b, &a)].into_iter().any(|(own, other)| {
+            Node::Relation(Relation::Compare(Comparison::Equal), a, b) => {
+                [(&a, &b), (&b, &a)].into_iter().any(|(own, other)| {
                     let mut is_matched = false;
                     own.to_pattern().inspect(|pattern| pattern.each_var(&mut |part| is_matched |= part == var));
-                    is_matched && !matches!(other, Expr::Var(source) if source.role == Role::Data)
-                }),
-            },
+                    let hands_on = matches!(other, Expr::Var(source) if source.role == Role::Data);
+                    is_matched && (by == Equations::All || !hands_on)
+                })
+            }
             Node::Relation(Relation::In, item, _) => item == Expr::Var(var),
             Node::Member(member, universe) => member == var && !matches!(universe, Universe::Numbers { .. }),
             Node::And(parts) | Node::Or(parts) => parts.into_iter().any(|part| self.defines(part, var, by)),
@@ -78,7 +78,11 @@ impl Planner {
             | Node::Exists(_, body)
             | Node::With(_, _, body) => self.defines(body, var, by),
             Node::Until(_, hold, goal) => self.defines(hold, var, by) || self.defines(goal, var, by),
-            Node::Not(_) => self.logic.at_some_point(id).is_some_and(|weaker| self.defines(weaker, var, by)),
+            Node::Not(inner) => {
+                // In `forall Y. Y != X => ...` no value is to be gained, and all pairs would be listed.
+                let by = if let Node::Exists(..) = self.logic.node(inner) { Equations::OfNewValues } else { by };
+                self.logic.existential_form(id, var).is_some_and(|weaker| self.defines(weaker, var, by))
+            }
             Node::Bool(_)
             | Node::Atom(_)
             | Node::Relation(..)

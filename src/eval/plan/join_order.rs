@@ -94,7 +94,7 @@ impl Planner {
                 .split(&join, splits)
                 .or_else(|| self.through_equation(var, &join))
                 .or_else(|| Optimisation::ValuesFromOccasions.attempt(|| self.by_occasions(var, &join, splits)))
-                .or_else(|| self.through_lasting_equation(var, &join));
+                .or_else(|| self.through_universal_equation(var, &join));
             join.take(step.unwrap_or_else(|| over_active_domain(var, self.domain_limits(var, &join))));
         }
     }
