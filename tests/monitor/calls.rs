@@ -1,6 +1,6 @@
 //! What each call of a monitor gives, and what a violation carries.
 
-use crate::{monitor, promised, spec, whole};
+use crate::{followed, monitor, promised, spec, whole};
 use tracecheck::{Baseline, Checker, Monitor, Reader, Report, Switches, Verdict, Violation};
 
 const ANSWERED: &str = "forall X. always (a(x: X) => eventually[0,2] b(x: X))";
@@ -167,4 +167,47 @@ fn a_last_line_without_its_end_counts_only_if_the_story_has_ended() {
     };
     assert_eq!(started().finish().unwrap().1.results[0].verdict, Verdict::Fails);
     assert_eq!(started().stop().unwrap().1.traces[0].facts, 1);
+}
+
+#[test]
+fn a_short_log_gets_the_very_report_of_a_check_and_a_long_one_its_results() {
+    let json = |report: &Report| serde_json::to_value(report).unwrap();
+    for read in ["", "read (split: x)"] {
+        let properties = format!("always (a(x: _) => eventually[0,2] b(x: _))  {read}");
+        let row = |row: u32| format!("{},{},{:0>100}x", row / 2, if row == 9 { "a" } else { "c" }, row % 2);
+        let short = table((0..40).map(row)) + "20,b,other\n";
+        assert_eq!(json(&in_pieces(monitor(&properties), &short, 500).1), json(&whole(&properties, &short)), "{read}");
+        let long = table((0..30_000).map(row));
+        let watched = in_pieces(monitor(&properties), &long, 50_000).1;
+        assert_eq!(promised(&watched), promised(&whole(&properties, &long)), "{read}");
+    }
+}
+
+#[test]
+fn a_line_that_never_ends_is_refused() {
+    let mut monitor = monitor("never a");
+    assert_eq!(fed(&mut monitor, "t,type\n1,b\n"), [""; 0]);
+    let error = monitor.feed(&vec![b'b'; (128 << 20) + 1]).unwrap_err().to_string();
+    assert!(error.contains("log:3") && error.contains("longer than 128 MB"), "{error}");
+}
+
+#[test]
+fn a_broken_line_among_split_runs_is_an_error_or_is_counted() {
+    let log = "t,type,x\n1,b,1\n1,b,2\n\n2,b,1,more\n3,a,1\n3,b,2\n";
+    let error = followed("never a  read (split: x)", log).unwrap_err().to_string();
+    assert!(error.contains("log:5"), "{error}");
+    let skipping = "never a  read (split: x, skip_broken: true)";
+    let (told, report) = followed(skipping, log).unwrap();
+    assert_eq!((told.as_str(), report.traces[0].skipped_lines), ("3 by 3,a,1", 1));
+    assert_eq!(promised(&report), promised(&whole(skipping, log)));
+}
+
+#[test]
+fn a_log_without_records_is_an_error_and_no_pass() {
+    for log in ["", "t,type\n", "t,type\n\n\n"] {
+        assert!(followed("never a", log).unwrap_err().to_string().contains("no "), "{log:?}");
+        let mut monitor = monitor("never a");
+        assert_eq!(fed(&mut monitor, log), [""; 0]);
+        assert!(monitor.finish().is_err(), "{log:?}");
+    }
 }
